@@ -1,0 +1,80 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// BulkEdits chooses each finding's preferred fix, and returns the edits by file, in order.
+// It takes only safe fixes unless unsafe is set. A fix that touches an earlier one is left out:
+// check the edited text again to get it.
+func BulkEdits(findings []Finding, unsafe bool) map[*tree.File][]Edit {
+	chosen := map[*tree.File][]Edit{}
+	for _, finding := range findings {
+		edits := preferredEdits(finding, unsafe)
+		if slices.ContainsFunc(edits, func(edit Edit) bool { return clashes(chosen[edit.Span.File], edit) }) {
+			continue
+		}
+		for _, edit := range edits {
+			taken := chosen[edit.Span.File]
+			if !slices.Contains(touching(taken, edit), edit) {
+				chosen[edit.Span.File] = slices.Insert(taken, placeAfter(taken, edit), edit)
+			}
+		}
+	}
+	return chosen
+}
+
+func preferredEdits(finding Finding, unsafe bool) []Edit {
+	for _, fix := range finding.Fixes {
+		if fix.Manual || (!fix.Safe && !unsafe) {
+			continue
+		}
+		if edits, err := fix.Edits(); err == nil {
+			return edits
+		}
+	}
+	return nil
+}
+
+// clashes reports whether edit touches one of taken. Findings may share an identical edit.
+func clashes(taken []Edit, edit Edit) bool {
+	near := touching(taken, edit)
+	return len(near) > 0 && !slices.Contains(near, edit)
+}
+
+func touching(taken []Edit, edit Edit) []Edit {
+	from, _ := slices.BinarySearchFunc(taken, edit.Span.Start, func(e Edit, start int) int { return cmp.Compare(e.Span.End, start) })
+	to := from
+	for to < len(taken) && taken[to].Span.Start <= edit.Span.End {
+		to++
+	}
+	return taken[from:to]
+}
+
+// placeAfter keeps insertions at one offset in the order that their fix gave.
+func placeAfter(taken []Edit, edit Edit) int {
+	at, _ := slices.BinarySearchFunc(taken, edit, func(e, target Edit) int { return cmp.Or(compareEdits(e, target), -1) })
+	return at
+}
+
+func compareEdits(a, b Edit) int {
+	return cmp.Or(cmp.Compare(a.Span.Start, b.Span.Start), cmp.Compare(a.Span.End, b.Span.End))
+}
+
+// Apply returns text with the edits made. They must lie in that text and not overlap.
+func Apply(text string, edits []Edit) string {
+	var out strings.Builder
+	out.Grow(len(text))
+	done := 0
+	for _, edit := range slices.SortedStableFunc(slices.Values(edits), compareEdits) {
+		out.WriteString(text[done:edit.Span.Start])
+		out.WriteString(edit.Text)
+		done = edit.Span.End
+	}
+	out.WriteString(text[done:])
+	return out.String()
+}

@@ -1,0 +1,94 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// Kind tells what a document is.
+type Kind uint8
+
+// The kinds of document. No rule runs on an Unrelated one.
+const (
+	Unrelated Kind = iota
+	Config         // a host's list of servers
+	Manifest       // a registry server.json or an MCPB manifest.json
+	ToolList       // tool definitions, from a file or a running server
+	GoSource       // what Go packages register
+	SettingsFile
+)
+
+// Document is what the rules see of one file, one running server or some Go packages.
+type Document struct {
+	Kind Kind
+	// File and Root are nil for Go source, whose values lie in many files.
+	File *tree.File
+	Root *tree.Node
+	// Host is the ID of the host that reads this config, or "" when none can be told.
+	Host    string
+	Servers []*Server
+	Tools   []*Tool
+	// Faults are findings that only the reader can make, such as syntax errors.
+	// They are levelled and suppressed like any other finding of the rule that they name.
+	Faults     []Finding
+	Directives []Directive
+	Secrets    []Secret
+	Renderer   Renderer
+	Surroundings
+}
+
+// Secret is a credential that a document holds.
+type Secret struct {
+	Span tree.Span
+	Text string
+}
+
+// Masked stands in for a secret wherever one would be shown.
+const Masked = "********"
+
+// Mask hides the document's secrets in text, as decoded and as written.
+func (d *Document) Mask(text string) string {
+	var forms []string
+	for _, secret := range d.Secrets {
+		for _, form := range []string{secret.Text, secret.Span.Text()} {
+			if form != "" && strings.Contains(text, form) {
+				forms = append(forms, form)
+			}
+		}
+	}
+	// Longest first, or a secret that begins another would leave the other's tail.
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	for _, form := range forms {
+		text = strings.ReplaceAll(text, form, Masked)
+	}
+	return text
+}
+
+// Directive is a comment of the form "mcpvet:ignore RULE reason".
+type Directive struct {
+	Rules  []string
+	Reason string
+	// Span covers the comment, and Target the statement or member that it speaks of.
+	Span, Target tree.Span
+}
+
+// DirectivePrefix opens a suppression, after the comment marker.
+const DirectivePrefix = "mcpvet:ignore"
+
+// ParseDirective reads the comment at span. The caller sets the Target.
+func ParseDirective(span tree.Span) (Directive, bool) {
+	text := strings.TrimSuffix(strings.TrimLeft(span.Text(), "/*# \t"), "*/")
+	words := strings.Fields(text)
+	if len(words) == 0 || words[0] != DirectivePrefix {
+		return Directive{}, false
+	}
+	directive := Directive{Span: span}
+	if len(words) > 1 {
+		directive.Rules = strings.Split(words[1], ",")
+		directive.Reason = strings.Join(words[2:], " ")
+	}
+	return directive, true
+}

@@ -1,0 +1,39 @@
+package lint
+
+import "github.com/mcpvet/mcpvet/lint/tree"
+
+// Handler is the evidence of what a tool does when it is called.
+type Handler struct {
+	// Followed is true when all of the handler was seen, so that no Effects means that it has none.
+	Followed bool
+	Effects  []Effect
+}
+
+// EffectKind tells what an effect does.
+type EffectKind uint8
+
+// The kinds of effect.
+const (
+	Spawn EffectKind = iota + 1
+	FileWrite
+	HTTPWrite
+)
+
+// Effect is one thing that a handler does to the world.
+type Effect struct {
+	Kind EffectKind
+	// Target is the known start of the command line, the file, or the HTTP method.
+	Target []string
+	// ChosenBy names what picks the program: "the caller", "a file" or "the environment". It is "" for a fixed one.
+	ChosenBy string
+	// Scratch marks a write to a temporary or cache folder.
+	Scratch bool
+	// Path is the shortest chain of calls from the handler to the effect.
+	Path []Call
+}
+
+// Call is one step on the way to an effect.
+type Call struct {
+	Name string
+	Span tree.Span
+}

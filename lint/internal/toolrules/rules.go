@@ -1,0 +1,9 @@
+// Package toolrules holds the rules on what a tool says of itself.
+package toolrules
+
+import "github.com/mcpvet/mcpvet/lint"
+
+// All returns the package's rules, in the order of the manual.
+func All() []*lint.Rule {
+	return []*lint.Rule{}
+}

@@ -1,0 +1,75 @@
+package lint
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// scope is the settings as they stand for one file.
+type scope struct {
+	profile Profile
+	layers  []map[string]RuleSettings // the last wins
+}
+
+type scopes struct {
+	settings *Settings
+	base     *scope
+	byFile   map[*tree.File]*scope
+}
+
+func newScopes(settings *Settings) scopes {
+	base := &scope{cmp.Or(settings.Profile, Recommended), []map[string]RuleSettings{settings.Rules}}
+	return scopes{settings, base, map[*tree.File]*scope{}}
+}
+
+func (s scopes) of(file *tree.File) *scope {
+	if file == nil || len(s.settings.Overrides) == 0 {
+		return s.base
+	}
+	if known := s.byFile[file]; known != nil {
+		return known
+	}
+	here := &scope{s.base.profile, slices.Clone(s.base.layers)}
+	for _, override := range s.settings.Overrides {
+		if s.settings.matches(file.Path, override.Files...) {
+			override.used.Store(true)
+			here.profile = cmp.Or(override.Profile, here.profile)
+			here.layers = append(here.layers, override.Rules)
+		}
+	}
+	s.byFile[file] = here
+	return here
+}
+
+// level returns the level of a finding that its rule put at found.
+func (s *scope) level(rule *Rule, found Severity) Severity {
+	found = cmp.Or(found, rule.Severity, Warning)
+	for _, layer := range slices.Backward(s.layers) {
+		switch set := layer[rule.Name].Level; {
+		case set != 0 && rule.Pinned:
+			return max(set, found)
+		case set != 0:
+			return set
+		}
+	}
+	if s.profile == Strict {
+		return max(found, Warning)
+	}
+	return found
+}
+
+func (s *scope) option(rule *Rule, name string) any {
+	for _, layer := range slices.Backward(s.layers) {
+		if value, ok := layer[rule.Name].Options[name]; ok {
+			return value
+		}
+	}
+	for _, option := range rule.Options {
+		if option.Name == name {
+			return option.Default
+		}
+	}
+	panic("lint: rule " + rule.Name + " declares no option " + name)
+}

@@ -1,0 +1,71 @@
+package lint
+
+import (
+	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/traits"
+)
+
+// Tool is one tool definition, from any language. Its fields are the definition's members,
+// whatever its shape calls them.
+type Tool struct {
+	// Node is the whole definition.
+	Node *tree.Node
+
+	Name, Title, Description, InputSchema, OutputSchema, Annotations *tree.Node
+
+	Shape Shape
+	// Server tells apart the listings of one document. Only tools of one server are compared.
+	Server string
+	// Conditional marks a Go tool that may stand in for another of its name, and so does not collide with it.
+	Conditional bool
+	// Handler is nil when there is no code to look at, as in a tool file.
+	Handler *Handler
+}
+
+// Shape tells which parts a form of tool definition carries. The zero Shape is MCP's own.
+type Shape struct {
+	Name                             string
+	NoHints, NoSchema, NoDescription bool
+}
+
+// The keys of the hints in a tool's annotations.
+const (
+	ReadOnlyHint    = "readOnlyHint"
+	DestructiveHint = "destructiveHint"
+	IdempotentHint  = "idempotentHint"
+	OpenWorldHint   = "openWorldHint"
+)
+
+// Hints returns the hints that the author chose, leaving out a library's defaults.
+func (t *Tool) Hints() traits.Hints {
+	chosen := func(key string) *bool {
+		hint := t.Annotations.Get(key)
+		if value, ok := hint.Bool(); ok && hint.State == tree.Written {
+			return &value
+		}
+		return nil
+	}
+	return traits.Hints{
+		ReadOnly:    chosen(ReadOnlyHint),
+		Destructive: chosen(DestructiveHint),
+		Idempotent:  chosen(IdempotentHint),
+		OpenWorld:   chosen(OpenWorldHint),
+	}
+}
+
+// Params returns the schemas of the tool's parameters. Each one's Key is the parameter's name.
+func (t *Tool) Params() []*tree.Node { return t.InputSchema.Get("properties").Members() }
+
+// Optional reports whether a call is known to be valid without param.
+func (t *Tool) Optional(param *tree.Node) bool {
+	required := t.InputSchema.Get("required")
+	if required == nil {
+		return true
+	}
+	for _, name := range required.Items() {
+		if name.IsUnknown() || name.Str() == param.Key {
+			return false
+		}
+	}
+	return required.Known() && !required.Partial
+}
