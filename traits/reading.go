@@ -1,27 +1,8 @@
 package traits
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
-// Vocabulary holds verbs to add to the built-in ones, each a single word in its plain form.
-// They take precedence over the built-in verbs. The zero value adds none.
-type Vocabulary struct {
-	Read        []string `json:"read,omitempty"`
-	Write       []string `json:"write,omitempty"`
-	Destructive []string `json:"destructive,omitempty"`
-}
-
-type effect uint8
-
-const (
-	unknown effect = iota
-	reads
-	writes
-	destroys
-)
-
+// A reading is what a tool's own words say that it does.
 type reading struct {
 	effect effect
 	source Source
@@ -29,24 +10,23 @@ type reading struct {
 }
 
 func (r reading) trait(value bool) Trait {
-	return Trait{value, r.source, "the " + string(r.source) + ` says "` + r.word + `"`}
+	return Trait{value, r.source, "the " + string(r.source) + ` says "` + strings.ToLower(r.word) + `"`}
 }
 
-func (v Vocabulary) read(tool Tool) reading {
-	var r reading
-	for _, w := range strings.FieldsFunc(strings.ToLower(tool.Name), func(c rune) bool { return c < 'a' || c > 'z' }) {
-		e := unknown
-		switch {
-		case slices.Contains(v.Destructive, w), w == "delete", w == "remove", w == "purge":
-			e = destroys
-		case slices.Contains(v.Write, w), w == "create", w == "update", w == "add", w == "replace":
-			e = writes
-		case slices.Contains(v.Read, w), w == "get", w == "list", w == "search", w == "read":
-			e = reads
-		}
-		if e > r.effect {
-			r = reading{e, FromName, w}
-		}
+// read tells what a tool does from the words of its name and from its description.
+func (v Vocabulary) read(words []string, description string) reading {
+	terms := make([]term, 0, 12)
+	for _, word := range words {
+		terms = append(terms, term{word, v.sense(word)})
 	}
-	return r
+	return readName(terms, v.readOpening(description))
+}
+
+// harm returns the description's reason to think that a tool destroys, where its name gives none.
+func (v Vocabulary) harm(description string) (reading, bool) {
+	if opening := v.readOpening(description); opening.effect.destroys() {
+		return opening.reading, true
+	}
+	phrase, ok := warning(description)
+	return reading{disrupts, FromDescription, phrase}, ok
 }

@@ -45,10 +45,10 @@ type Traits struct {
 func (t Traits) MayRunConcurrently() bool { return t.ReadOnly.Value }
 
 // MayCache reports whether a result may stand in for a repeated call, until a tool that writes has run:
-// the tool only reads, and its author has not said that repeats differ or that it reads the outside world.
+// the tool only reads, and nothing says that repeats differ or that it reads the outside world.
 func (t Traits) MayCache() bool {
-	declaredOpen := t.OpenWorld.Value && t.OpenWorld.Source == FromAnnotations
-	return t.ReadOnly.Value && t.Idempotent.Value && !declaredOpen
+	knownOpen := t.OpenWorld.Value && t.OpenWorld.Source != FromDefault
+	return t.ReadOnly.Value && t.Idempotent.Value && !knownOpen
 }
 
 // NeedsConfirmation reports whether a person should approve each call: the tool may destroy something,
@@ -60,19 +60,15 @@ func Of(tool Tool) Traits { return Vocabulary{}.Of(tool) }
 
 // Of returns the traits of a tool, by the built-in vocabulary and the verbs of v.
 func (v Vocabulary) Of(tool Tool) Traits {
-	hints := tool.Hints
+	var buffer [12]string
+	words := appendWords(buffer[:0], v.withoutHostPrefix(tool.Name))
 	var said reading
-	if hints.ReadOnly == nil || !*hints.ReadOnly {
-		said = v.read(tool)
+	if tool.Hints.ReadOnly == nil || !*tool.Hints.ReadOnly {
+		said = v.read(words, tool.Description)
 	}
-	var t Traits
-	t.ReadOnly = readOnly(hints, said)
-	t.Destructive = destructive(hints, said, t.ReadOnly)
-	t.Idempotent = idempotent(hints, t.ReadOnly)
-	t.OpenWorld = Trait{true, FromDefault, "the protocol assumes an open world"}
-	if hints.OpenWorld != nil {
-		t.OpenWorld = declared("openWorldHint", *hints.OpenWorld)
-	}
+	t := Traits{ReadOnly: readOnly(tool.Hints, said), OpenWorld: openWorld(tool.Hints, words)}
+	t.Destructive = v.destructive(tool, said, t.ReadOnly)
+	t.Idempotent = idempotent(tool.Hints, said, t.ReadOnly)
 	return t
 }
 
@@ -82,32 +78,52 @@ func readOnly(hints Hints, said reading) Trait {
 		return declared("readOnlyHint", *hints.ReadOnly)
 	case hints.Destructive != nil && *hints.Destructive:
 		return Trait{false, FromAnnotations, "destructiveHint is true"}
-	case said.effect == unknown:
-		return Trait{false, FromDefault, "nothing says that it only reads"}
+	case said.effect == reads, said.effect.writes():
+		return said.trait(said.effect == reads)
 	}
-	return said.trait(said.effect == reads)
+	return Trait{false, FromDefault, "nothing says that it only reads"}
 }
 
-func destructive(hints Hints, said reading, readOnly Trait) Trait {
-	switch {
-	case readOnly.Value:
-		return Trait{false, readOnly.Source, "it only reads"}
-	case hints.Destructive != nil:
-		return declared("destructiveHint", *hints.Destructive)
-	case said.effect <= reads:
-		return Trait{true, FromDefault, "the protocol assumes that a tool which writes may destroy"}
-	}
-	return said.trait(said.effect == destroys)
-}
-
-func idempotent(hints Hints, readOnly Trait) Trait {
+func (v Vocabulary) destructive(tool Tool, said reading, readOnly Trait) Trait {
 	switch {
 	case readOnly.Value: // the protocol gives the hint a meaning only for tools that write
-		return Trait{true, readOnly.Source, "it only reads"}
+		return Trait{false, readOnly.Source, "it only reads"}
+	case tool.Hints.Destructive != nil:
+		return declared("destructiveHint", *tool.Hints.Destructive)
+	case said.effect.destroys():
+		return said.trait(true)
+	}
+	if harm, ok := v.harm(tool.Description); ok {
+		return harm.trait(true)
+	}
+	if said.effect <= reads { // a name that reads says nothing of the writes that the author admits to
+		return Trait{true, FromDefault, "the protocol assumes that a tool which writes may destroy"}
+	}
+	return said.trait(false)
+}
+
+func idempotent(hints Hints, said reading, readOnly Trait) Trait {
+	switch {
 	case hints.Idempotent != nil:
 		return declared("idempotentHint", *hints.Idempotent)
+	case readOnly.Value:
+		return Trait{true, readOnly.Source, "it only reads"}
+	case said.effect.writes():
+		return said.trait(said.effect == sets || said.effect == removes)
 	}
 	return Trait{false, FromDefault, "the protocol assumes that each call has an effect"}
+}
+
+func openWorld(hints Hints, words []string) Trait {
+	if hints.OpenWorld != nil {
+		return declared("openWorldHint", *hints.OpenWorld)
+	}
+	for _, word := range words {
+		if among(word, outwardWords) {
+			return reading{source: FromName, word: word}.trait(true)
+		}
+	}
+	return Trait{true, FromDefault, "the protocol assumes an open world"}
 }
 
 func declared(hint string, value bool) Trait {

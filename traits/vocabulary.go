@@ -1,0 +1,146 @@
+package traits
+
+import (
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Vocabulary holds verbs to add to the built-in ones, each a single word in its plain form.
+// They take precedence over the built-in verbs. The zero value adds none.
+type Vocabulary struct {
+	Read        []string `json:"read,omitempty"`
+	Write       []string `json:"write,omitempty"`
+	Destructive []string `json:"destructive,omitempty"`
+}
+
+// IsVerb reports whether word, in its plain form, can name what a tool does.
+func (v Vocabulary) IsVerb(word string) bool {
+	s := v.sense(word)
+	return s.role != noRole && (s.role != noun || s.effect != reads)
+}
+
+// An effect is what a word says that a tool does. From adds on, each is graver than the last.
+type effect uint8
+
+const (
+	unknown  effect = iota
+	performs        // whatever its object does: "run a search", "run a script"
+	reads
+	produces // makes something, which it may or may not keep
+	adds
+	acts     // changes what exists
+	sets     // changes what exists, to the same end however often it is called
+	disrupts // destroys, anew with each call
+	removes  // destroys, to the same end however often it is called
+)
+
+func (e effect) writes() bool   { return e >= adds }
+func (e effect) destroys() bool { return e >= disrupts }
+
+// A role is how surely a word is a verb when it stands in a name.
+type role uint8
+
+const (
+	noRole role = iota
+	noun        // more often a thing: label, commit, status
+	either      // a verb unless something says otherwise: list, update
+	verb        // never a thing: get, delete
+)
+
+type sense struct {
+	effect effect
+	role   role
+}
+
+var senses = []struct {
+	sense
+	words string
+}{
+	{sense{reads, verb}, `get fetch retrieve describe show find inspect explain compare calculate compute analyze analyse
+		browse discover enumerate summarize summarise suggest recommend predict diagnose troubleshoot explore examine
+		identify detect determine obtain whoami geocode introspect infer locate peek investigate assess recall`},
+	{sense{reads, either}, `list search read query lookup look view check count diff preview validate verify estimate grep glob ls
+		cat ping echo display parse extract scrape decode aggregate measure forecast lint wait screenshot stat tail`},
+	{sense{reads, noun}, `info information stats statistics details summary overview health help status history analytics
+		metrics usage results logs events version docs documentation exists insights trends analysis`},
+
+	{sense{performs, verb}, `execute exec eval evaluate invoke perform do manage handle interact`},
+	{sense{performs, either}, `run call use take`},
+
+	{sense{produces, verb}, `generate render convert translate encode transcribe visualize visualise synthesize simulate
+		navigate compress compile compose`},
+	{sense{produces, either}, `export download open load connect disconnect resolve select capture scan crawl plot draw
+		ask think print pack focus scroll hover zoom`},
+	{sense{produces, noun}, `build test format audit review report monitor snapshot map filter sort rank score request track trace
+		research plan process`},
+
+	{sense{adds, verb}, `create add insert append prepend send submit publish invite register attach ingest enqueue notify
+		provision initialize initialise initiate instantiate remember allocate subscribe enroll reserve`},
+	{sense{adds, either}, `save upload import clone copy duplicate reply respond forward start launch begin trigger install
+		join init make mkdir broadcast dispatch spawn boot give follow setup watch scaffold mint`},
+	{sense{adds, noun}, `post comment commit fork record log store schedule book draft share star react vote like bookmark
+		backup index queue tag label link flag pin order place`},
+
+	{sense{acts, verb}, `modify reorder reprioritize adjust apply migrate increment decrement manipulate mutate transform
+		refactor promote demote rearrange resize reindex rebuild retry rerun resend renew extend enrich categorize organize
+		authorize authenticate`},
+	{sense{acts, either}, `edit change toggle move merge push pull sync refresh upgrade switch repair fix click press drag fill tap
+		swipe login finish finalize confirm accept swap split undo redo`},
+	{sense{acts, noun}, `type play deploy release checkout stage stash scale control trade`},
+
+	{sense{sets, verb}, `configure assign reassign enable disable activate deactivate approve acknowledge dismiss rename upsert
+		reopen unarchive unstar unpin unfollow unresolve unmute unhide hide mute unblock unlock disarm unsubscribe snooze`},
+	{sense{sets, either}, `update set put patch mark complete close pause resume archive lock grant arm turn`},
+	{sense{sets, noun}, `block`},
+
+	{sense{disrupts, verb}, `overwrite replace rewrite revert restore rotate regenerate reboot restart interrupt buy sell pay withdraw
+		liquidate rebase downgrade`},
+	{sense{disrupts, either}, `write rollback refund purchase transfer force`},
+	{sense{disrupts, noun}, `charge`},
+
+	{sense{removes, verb}, `delete remove destroy purge erase wipe truncate kill terminate revoke uninstall prune discard evict
+		unlink detach unassign unregister deregister unpublish unset unshare undeploy deprovision decommission invalidate forget
+		expire abort cancel reject ban kick rm rmdir del nuke expunge shred scrub redact dispose`},
+	{sense{removes, either}, `drop clear reset flush clean cleanup stop shutdown halt leave trash teardown suspend void empty drain`},
+}
+
+// outwardWords in a name show that a tool reaches beyond its own data.
+var outwardWords = []string{"web", "internet", "url", "http", "website", "webpage", "scrape", "crawl"}
+
+// reportingVerbs only read when they open a description, but say nothing in a name.
+var reportingVerbs = []string{"return", "provide", "give", "report", "tell", "see", "learn", "answer", "yield", "access", "resolve", "filter", "rank"}
+
+var builtIn = sync.OnceValue(func() map[string]sense {
+	table := make(map[string]sense, 512)
+	for _, row := range senses {
+		for word := range strings.FieldsSeq(row.words) {
+			table[word] = row.sense
+		}
+	}
+	return table
+})
+
+// sense looks up a word in its plain form, in any case.
+func (v Vocabulary) sense(word string) sense {
+	switch {
+	case among(word, v.Destructive):
+		return sense{disrupts, verb}
+	case among(word, v.Write):
+		return sense{acts, verb}
+	case among(word, v.Read):
+		return sense{reads, verb}
+	}
+	var lower [16]byte
+	if len(word) > len(lower) {
+		return sense{}
+	}
+	for i := range len(word) {
+		lower[i] = word[i] | ' ' // lower-cases a letter; no other byte becomes one
+	}
+	return builtIn()[string(lower[:len(word)])]
+}
+
+func among(word string, words []string) bool {
+	return slices.ContainsFunc(words, func(w string) bool { return len(w) == len(word) && strings.EqualFold(w, word) })
+}
