@@ -6,7 +6,7 @@ import (
 )
 
 // Tool is one tool definition, from any language. Its fields are the definition's members,
-// whatever its shape calls them.
+// whatever its shape calls them. An optional member that is null counts as absent.
 type Tool struct {
 	// Node is the whole definition.
 	Node *tree.Node
@@ -24,7 +24,11 @@ type Tool struct {
 
 // Shape tells which parts a form of tool definition carries. The zero Shape is MCP's own.
 type Shape struct {
-	Name                             string
+	// Name is for people, such as "OpenAI function".
+	Name string
+	// Provider is the ID of the model provider that takes this form directly, with no MCP host between.
+	Provider string
+	// A tool of a NoSchema shape may still have an InputSchema, made from a plain list of arguments.
 	NoHints, NoSchema, NoDescription bool
 }
 

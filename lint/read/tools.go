@@ -1,12 +1,138 @@
 package read
 
-import "github.com/mcpvet/mcpvet/lint"
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/syntax"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
 
 // mayHoldTools reports whether path has an extension that tool files have.
-func mayHoldTools(path string) bool { return false }
+func mayHoldTools(path string) bool {
+	switch extension(path) {
+	case ".json", ".jsonc", ".jsonl", ".ndjson", ".snap", ".yaml", ".yml":
+		return true
+	}
+	return false
+}
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 // readTools returns nil unless the file holds tool definitions.
-func readTools(path string, data []byte, options Options) *lint.Document { return nil }
+func readTools(path string, data []byte, options Options) *lint.Document {
+	if !options.Named && !mayHoldTools(path) {
+		return nil
+	}
+	text := asASCII(data)
+	dialect, ok := toolDialect(path, text)
+	if !ok || !(isSavedList(path) || mentionsTools(path, text)) {
+		return nil
+	}
+	doc := syntax.Parse(path, data, dialect)
+	addTools(doc)
+	if len(doc.Tools) == 0 && !isSavedList(path) && !isUnfinishedList(doc) && !brokeBeforeTools(doc, text) {
+		return nil
+	}
+	doc.Kind = lint.ToolList
+	return doc
+}
 
 // addTools finds the tools under doc.Root, and makes doc.Renderer write their shapes' own keys.
-func addTools(doc *lint.Document) {}
+func addTools(doc *lint.Document) {
+	if doc.Root == nil {
+		return
+	}
+	search := toolSearch{doc: doc, renderer: &toolRenderer{plain: doc.Renderer}}
+	search.visit(doc.Root, top)
+	search.nameListings()
+	if doc.Renderer != nil && len(doc.Tools) > 0 {
+		doc.Renderer = search.renderer
+	}
+}
+
+// toolDialect tells the format. It is not ok for what only shares an extension, such as a Jest snapshot.
+func toolDialect(path string, text []byte) (dialect syntax.Dialect, ok bool) {
+	text = bytes.TrimLeft(text, " \t\r\n")
+	opensJSON := len(text) > 0 && (text[0] == '{' || text[0] == '[')
+	switch ext := extension(path); {
+	case ext == ".yaml" || ext == ".yml":
+		return syntax.Dialect{Format: syntax.YAML}, true
+	case ext == ".jsonl" || ext == ".ndjson" || isLineByLine(text):
+		return syntax.Dialect{Format: syntax.JSONLines}, true
+	case ext == ".jsonc":
+		return syntax.Dialect{Comments: syntax.Accepted, TrailingCommas: syntax.Accepted}, true
+	case ext == ".json" || opensJSON:
+		return syntax.Dialect{Comments: syntax.Refused, TrailingCommas: syntax.Refused}, true
+	}
+	// A file that was named may be YAML under any name, such as standard input.
+	return syntax.Dialect{Format: syntax.YAML}, bytes.HasPrefix(text, []byte("tools:"))
+}
+
+// isLineByLine reports whether text opens with a line that is one object, and another object follows.
+func isLineByLine(text []byte) bool {
+	first, rest, _ := bytes.Cut(text, []byte("\n"))
+	first, rest = bytes.TrimSpace(first), bytes.TrimLeft(rest, " \t\r\n")
+	return len(first) > 1 && first[0] == '{' && first[len(first)-1] == '}' && len(rest) > 0 && rest[0] == '{'
+}
+
+// isSavedList reports whether path is where a server's tools are saved.
+func isSavedList(path string) bool {
+	return strings.HasSuffix("/"+filepath.ToSlash(filepath.Dir(path)), "/.mcpvet/tools") && extension(path) == ".json"
+}
+
+func namedForTools(path string) bool {
+	return strings.Contains(strings.ToLower(filepath.Base(path)), "tool")
+}
+
+// isUnfinishedList recognises a tools/list result that is still empty, or whose first tool is being typed.
+func isUnfinishedList(doc *lint.Document) bool {
+	list := doc.Root.Get("tools")
+	if !list.Is(tree.Array) || !onlyKeys(doc.Root, listResultKeys) {
+		return false
+	}
+	return len(list.Children) == 0 || len(doc.Faults) > 0 && namedForTools(doc.File.Path) &&
+		!slices.ContainsFunc(list.Children, func(item *tree.Node) bool { return !onlyKeys(item, toolKeys) })
+}
+
+// onlyKeys reports whether each key of object is one of keys, or the start of one.
+func onlyKeys(object *tree.Node, keys []string) bool {
+	for _, member := range object.Members() {
+		if !slices.ContainsFunc(keys, func(key string) bool { return strings.HasPrefix(key, member.Key) }) {
+			return false
+		}
+	}
+	return object.Is(tree.Object)
+}
+
+var (
+	listResultKeys = []string{"tools", "nextCursor", "_meta", "resultType", "ttlMs", "cacheScope", "$schema"}
+	toolKeys       = []string{"name", "title", "description", "inputSchema", "outputSchema", "annotations", "icons", "execution", "_meta"}
+)
+
+// brokeBeforeTools reports whether the text spells out a tool that a fault kept out of the tree.
+func brokeBeforeTools(doc *lint.Document, text []byte) bool {
+	isTemplate := bytes.Contains(text, []byte("{{-")) || bytes.Contains(text, []byte("{%"))
+	if len(doc.Faults) == 0 || isTemplate || !hasKey(text, "name", anyValue) || !hasAnyKey(text, schemaKeys) {
+		return false
+	}
+	turnedDown := false
+	doc.Root.Walk(func(n *tree.Node) bool {
+		turnedDown = turnedDown || slices.Contains(schemaKeys, n.Key) && isForeign(n)
+		return !turnedDown
+	})
+	return !turnedDown && (hasKey(text, "description", anyValue) || hasKey(text, "tools", anyValue))
+}
+
+// isForeign reports whether n lies in a part of a document that holds no tools.
+func isForeign(n *tree.Node) bool {
+	for ; n != nil; n = n.Parent {
+		if holdsNoTools(n.Key) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,202 @@
+package read
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/traits"
+)
+
+// place is how strongly a value's position suggests tools. The weaker it is, the more a tool must show.
+type place uint8
+
+const (
+	nested   place = iota // somewhere in a larger document
+	top                   // the whole document, or an entry of it
+	labelled              // under a key such as "tools" or "functions"
+)
+
+func placeUnder(key string) place {
+	key = strings.ToLower(key)
+	if strings.Contains(key, "tool") || strings.HasPrefix(key, "function") {
+		return labelled
+	}
+	return nested
+}
+
+// holdsNoTools names the members whose entries look like tools and are something else.
+func holdsNoTools(key string) bool {
+	switch key {
+	case "prompts", "resources", "resourceTemplates", "resource_templates", // MCP's other lists
+		"properties", "$defs", "paths", "schemas", // JSON Schema and OpenAPI
+		"contributes",                                                           // a VS Code extension's manifest
+		"skills", "actions", "steps", "tasks", "workflows", "flows", "triggers", // agent cards and workflow engines
+		"tool_calls", "toolCalls", "tool_choice", "toolChoice": // uses of a tool
+		return true
+	}
+	return false
+}
+
+// toolSearch finds the listings of a document.
+type toolSearch struct {
+	doc      *lint.Document
+	renderer *toolRenderer
+	listings []listing
+}
+
+// listing is the tools of one server, and the array or object that holds them.
+type listing struct {
+	holder *tree.Node
+	tools  []*lint.Tool
+}
+
+func (s *toolSearch) visit(n *tree.Node, at place) {
+	if n.Is(tree.Object) && (n.Parent == nil || n.Key == "tool") {
+		if entry := readEntry(n, at, false); entry.certain {
+			s.add(n, []toolEntry{entry})
+			return
+		}
+	}
+	if entries := s.entriesOf(n, at); len(entries) > 0 {
+		s.add(n, entries)
+		return
+	}
+	for _, child := range n.Children {
+		if len(child.Children) > 0 && !holdsNoTools(child.Key) {
+			s.visit(child, placeUnder(child.Key))
+		}
+	}
+}
+
+// entriesOf returns the tools that are n's own items or members. One certain tool vouches for its neighbours.
+func (s *toolSearch) entriesOf(n *tree.Node, at place) []toolEntry {
+	keyed := n.Is(tree.Object)
+	if keyed && at == nested {
+		return nil
+	}
+	var entries []toolEntry
+	for _, child := range n.Children {
+		if !child.Is(tree.Object) || keyed && holdsNoTools(child.Key) && at != labelled {
+			continue
+		}
+		if group := firstOf(child, geminiKeys...); group.Is(tree.Array) && at == labelled {
+			for _, declaration := range group.Children {
+				entries = append(entries, readEntry(declaration, at, false))
+			}
+		} else {
+			entries = append(entries, readEntry(child, at, keyed))
+		}
+	}
+	if !slices.ContainsFunc(entries, func(e toolEntry) bool { return e.certain }) && !s.isSummary(n, entries) {
+		return nil
+	}
+	return slices.DeleteFunc(entries, func(e toolEntry) bool { return !e.certain && !e.plausible(keyed || at != labelled) })
+}
+
+// isSummary recognises a list that gives only names and descriptions. A list of hammers has that
+// form too, so the document must say that it is about MCP, or the names must read as calls.
+func (s *toolSearch) isSummary(list *tree.Node, entries []toolEntry) bool {
+	if !list.Is(tree.Array) || len(entries) == 0 {
+		return false
+	}
+	if list.Key == "tools" && (isReply(list) || isBundle(s.doc.Root) || isSavedList(s.doc.File.Path)) {
+		return true
+	}
+	if list.Key != "tools" && (list.Parent != nil || !namedForTools(s.doc.File.Path)) {
+		return false
+	}
+	calls := 0
+	for _, entry := range entries {
+		name := entry.tool.Name.Str()
+		if name == "" || strings.Contains(name, " ") || !entry.tool.Description.Is(tree.String) || isProgram(entry.tool.Node) {
+			return false
+		}
+		if readsAsCall(name) {
+			calls++
+		}
+	}
+	return 2*calls > len(entries) || isServerCard(s.doc)
+}
+
+func readsAsCall(name string) bool {
+	return len(traits.Words(name)) > 1 && (strings.Contains(name, "_") || traits.Of(traits.Tool{Name: name}).ReadOnly.Source == traits.FromName)
+}
+
+// isProgram recognises an entry in a list of things to install.
+func isProgram(entry *tree.Node) bool {
+	return firstOf(entry, "version", "url", "homepage", "repo", "repository", "install", "command", "path", "license").Known()
+}
+
+// isReply reports whether list is the tools of a JSON-RPC reply.
+func isReply(list *tree.Node) bool {
+	result := list.Parent
+	return result != nil && result.Key == "result" && result.Parent.Get("jsonrpc").Known()
+}
+
+// isBundle recognises an MCPB manifest.
+func isBundle(root *tree.Node) bool {
+	return firstOf(root, "manifest_version", "dxt_version", "mcpb_version").Is(tree.String)
+}
+
+func isServerCard(doc *lint.Document) bool {
+	return strings.Contains(strings.ReplaceAll(doc.File.Path, `\`, "/"), ".well-known/mcp") ||
+		strings.Contains(doc.Root.Get("$schema").Str(), "modelcontextprotocol")
+}
+
+func (s *toolSearch) add(holder *tree.Node, entries []toolEntry) {
+	common := commonForm(holder, entries)
+	from := len(s.doc.Tools)
+	for _, entry := range entries {
+		s.doc.Tools = append(s.doc.Tools, entry.finish(common, s.renderer))
+	}
+	s.listings = append(s.listings, listing{holder, s.doc.Tools[from:]})
+}
+
+// nameListings gives each listing a name of its own, when there are several.
+func (s *toolSearch) nameListings() {
+	for _, tool := range s.doc.Tools {
+		// A listing of ours may hold the tools of many servers in one array.
+		meta := tool.Node.Get("_meta")
+		tool.Server = meta.Get("mcpvet/server").Str()
+	}
+	if len(s.listings) < 2 {
+		return
+	}
+	uses := map[string]int{}
+	for _, listing := range s.listings {
+		name := listingName(listing.holder)
+		if uses[name]++; uses[name] > 1 {
+			name += " #" + strconv.Itoa(uses[name])
+		}
+		for _, tool := range listing.tools {
+			tool.Server = cmp.Or(tool.Server, name)
+		}
+	}
+}
+
+// listingName is the nearest name or telling key at or above holder.
+func listingName(holder *tree.Node) string {
+	for n := holder; n != nil; n = n.Parent {
+		if name := firstOf(n, "server_name", "serverName", "name").Str(); name != "" && n != holder {
+			return name
+		}
+		if n.Key != "" && n.Key != "result" && placeUnder(n.Key) == nested {
+			return n.Key
+		}
+	}
+	return "list"
+}
+
+// firstOf returns the first of the members that object is known to have.
+func firstOf(object *tree.Node, keys ...string) *tree.Node {
+	for _, key := range keys {
+		if member := object.Get(key); member.Known() {
+			return member
+		}
+	}
+	return nil
+}

@@ -1,0 +1,226 @@
+package read
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/providers"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// toolForm is a shape, with the keys that lead to its schemas.
+type toolForm struct {
+	shape         lint.Shape
+	input, output []string
+}
+
+var (
+	mcpForm = &toolForm{lint.Shape{}, []string{"inputSchema"}, []string{"outputSchema"}}
+	// Python's SDK dumps MCP tools with its own field names.
+	snakeForm = &toolForm{lint.Shape{Name: "MCP dump"}, []string{"input_schema"}, []string{"output_schema"}}
+	splitForm = &toolForm{lint.Shape{Name: "tool manifest"}, []string{"schema", "input"}, []string{"schema", "output"}}
+
+	anthropicForm = &toolForm{providerShape("Anthropic tool", providers.Anthropic), []string{"input_schema"}, nil}
+	openAIForm    = &toolForm{providerShape("OpenAI function", providers.OpenAI), []string{"parameters"}, []string{"output_schema"}}
+	geminiForm    = &toolForm{providerShape("Gemini declaration", providers.Gemini), []string{"parameters"}, nil}
+	// Gemini's other field takes plain JSON Schema.
+	geminiJSONForm = &toolForm{geminiForm.shape, []string{"parametersJsonSchema"}, []string{"responseJsonSchema"}}
+	bedrockForm    = &toolForm{providerShape("Bedrock tool", providers.Bedrock), []string{"inputSchema", "json"}, nil}
+	functionForm   = &toolForm{lint.Shape{Name: "function", NoHints: true}, []string{"parameters"}, nil}
+
+	dockerForm     = &toolForm{shape: lint.Shape{Name: "Docker catalogue", NoHints: true, NoSchema: true}}
+	summaryForm    = &toolForm{shape: lint.Shape{Name: "summary", NoHints: true, NoSchema: true}}
+	hintedForm     = &toolForm{shape: lint.Shape{Name: "summary with hints", NoSchema: true}}
+	submissionForm = &toolForm{shape: lint.Shape{Name: "app submission", NoSchema: true, NoDescription: true}}
+)
+
+func providerShape(name, provider string) lint.Shape {
+	return lint.Shape{Name: name, Provider: provider, NoHints: true}
+}
+
+// toolEntry is an object that may be a tool.
+type toolEntry struct {
+	tool *lint.Tool
+	// form is nil when the entry itself does not tell.
+	form *toolForm
+	// certain entries are tools whatever their neighbours are.
+	certain bool
+	// keyed entries are named by their key.
+	keyed bool
+}
+
+func readEntry(n *tree.Node, at place, keyed bool) toolEntry {
+	node, form := unwrap(n)
+	entry := toolEntry{form: form, tool: &lint.Tool{Node: node, Name: node.Get("name"), Description: optional(node, "description")}}
+	if name := node.Get("names", "mcp"); entry.tool.Name == nil && name.Known() {
+		entry.tool.Name = name
+	}
+	if keyed && !entry.tool.Name.Known() {
+		entry.keyed = true
+		entry.tool.Name = &tree.Node{Kind: tree.String, Text: n.Key, Span: n.KeySpan, Parent: n}
+	}
+	if form != nil {
+		entry.certain = entry.tool.Name.Known() && (form != openAIForm || entry.described() || node.Get("parameters").Is(tree.Object))
+		return entry
+	}
+	entry.form = formOf(node)
+	entry.certain = entry.isCertain(at)
+	return entry
+}
+
+// unwrap returns the definition inside n, and its form if its surroundings tell.
+func unwrap(n *tree.Node) (*tree.Node, *toolForm) {
+	if inner := n.Get("function"); inner.Is(tree.Object) && n.Get("type").Str() == "function" {
+		return inner, openAIForm
+	}
+	if inner := n.Get("toolSpec"); inner.Is(tree.Object) {
+		return inner, bedrockForm
+	}
+	switch {
+	case n.Get("parametersJsonSchema").Known():
+		return n, geminiJSONForm
+	case n.Parent != nil && slices.Contains(geminiKeys, n.Parent.Key):
+		return n, geminiForm
+	}
+	return n, nil
+}
+
+func formOf(n *tree.Node) *toolForm {
+	switch parameters := n.Get("parameters"); {
+	case n.Get("inputSchema", "json").Is(tree.Object):
+		return bedrockForm
+	case n.Get("inputSchema").Known():
+		return mcpForm
+	case n.Get("input_schema").Known() && n.Get("annotations").Known():
+		return snakeForm
+	case n.Get("input_schema").Known():
+		return anthropicForm
+	case isObjectSchema(n.Get("schema", "input")):
+		return splitForm
+	case parameters.Is(tree.Object) && n.Get("type").Str() == "function":
+		return openAIForm
+	case parameters.Get("type").Str() == "OBJECT":
+		return geminiForm
+	case isObjectSchema(parameters):
+		return functionForm
+	case hasDockerArguments(n):
+		return dockerForm
+	case n.Get("justifications").Known():
+		return submissionForm
+	}
+	return nil
+}
+
+func (e toolEntry) isCertain(at place) bool {
+	node, named := e.tool.Node, e.tool.Name.Is(tree.String)
+	if named && firstOf(node.Get("annotations"), hintKeys...) != nil {
+		return true
+	}
+	switch e.form {
+	case nil:
+		return false
+	case submissionForm:
+		return at == labelled && node.Get("annotations").Known()
+	case dockerForm:
+		return named && at != nested
+	case openAIForm:
+		return named && (at == labelled || isObjectSchema(node.Get("parameters")))
+	case functionForm, geminiForm, splitForm:
+		return named && (at == labelled || at == top && e.described() && !e.keyed)
+	}
+	schema := node.Get(e.form.input...)
+	switch at {
+	case labelled:
+		return schema.Is(tree.Object) && (named || e.described()) || named && e.described()
+	case top:
+		if !e.keyed {
+			return named && (isObjectSchema(schema) || e.described() && schema.Is(tree.Object))
+		}
+	}
+	return named && e.described() && isObjectSchema(schema)
+}
+
+func (e toolEntry) described() bool { return e.tool.Description.Is(tree.String) }
+
+// plausible reports whether an entry beside a certain tool is one too. In a mixed holder it must show more.
+func (e toolEntry) plausible(mixed bool) bool {
+	node := e.tool.Node
+	// A provider's built-in tool, such as web search, has a type and no definition.
+	if kind := node.Get("type").Str(); e.form == nil && kind != "" && kind != "function" && kind != "custom" {
+		return false
+	}
+	if e.keyed {
+		return e.form != nil || e.described() && node.Parent.Parent != nil
+	}
+	if mixed {
+		return e.tool.Name.Known() || e.described() && e.form != nil || node.Partial
+	}
+	return e.tool.Name.Known() || e.described() || e.form != nil || len(node.Children) == 0 || node.Partial
+}
+
+func isObjectSchema(n *tree.Node) bool {
+	kind := n.Get("type").Str()
+	return strings.EqualFold(kind, "object") || n.Get("properties").Is(tree.Object)
+}
+
+// commonForm is the form of those entries that show none: their neighbours', or else a summary.
+func commonForm(holder *tree.Node, entries []toolEntry) *toolForm {
+	var common *toolForm
+	formless, hinted, described := 0, false, false
+	for _, entry := range entries {
+		if common = cmp.Or(common, entry.form); entry.form == nil {
+			formless++
+		}
+		hinted = hinted || entry.tool.Node.Get("annotations").Is(tree.Object)
+		described = described || entry.described()
+	}
+	switch {
+	case isReply(holder):
+		return mcpForm
+	case common != nil && (common.shape.NoSchema || common.shape.Provider != "" || 2*formless <= len(entries)):
+		return common
+	case hinted && !described:
+		return submissionForm
+	case hinted && holder.Parent == nil && holder.Is(tree.Array): // Docker's, of tools without arguments
+		return dockerForm
+	case hinted:
+		return hintedForm
+	}
+	return summaryForm
+}
+
+// finish completes the tool, and tells the renderer of the nodes that stand for others.
+func (e toolEntry) finish(common *toolForm, renderer *toolRenderer) *lint.Tool {
+	tool, form := e.tool, cmp.Or(e.form, common)
+	tool.Shape = form.shape
+	tool.Title, tool.Annotations = optional(tool.Node, "title"), optional(tool.Node, "annotations")
+	if tool.Annotations.Known() {
+		tool.Shape.NoHints = false
+	}
+	if form.input != nil {
+		tool.InputSchema = tool.Node.Get(form.input...)
+	}
+	if form.output != nil {
+		tool.OutputSchema = optional(tool.Node, form.output...)
+	}
+	if form == dockerForm {
+		tool.InputSchema = dockerSchema(tool.Node.Get("arguments"), renderer)
+	}
+	if e.keyed {
+		renderer.standIn(tool.Name, tool.Name.Parent)
+	}
+	if form != mcpForm {
+		renderer.setForm(tool.Node, form)
+	}
+	return tool
+}
+
+// optional returns a member unless it is null, which is how many dumps write what is absent.
+func optional(n *tree.Node, keys ...string) *tree.Node {
+	if member := n.Get(keys...); !member.Is(tree.Null) {
+		return member
+	}
+	return nil
+}
