@@ -1,0 +1,10 @@
+-- For Neovim 0.11 and later. Copy this file to ~/.config/nvim/lsp/, and add to init.lua:
+--
+--   vim.lsp.enable('mcpvet')
+
+---@type vim.lsp.Config
+return {
+  cmd = { 'mcp-lsp', '--stdio' },
+  filetypes = { 'json', 'jsonc', 'jsonl', 'toml', 'yaml', 'go' },
+  root_markers = { '.git', '.mcpvet.json', 'go.mod' },
+}

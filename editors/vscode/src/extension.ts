@@ -1,0 +1,86 @@
+import { homedir } from "node:os";
+import * as vscode from "vscode";
+import { DidChangeConfigurationNotification, LanguageClient, type TextDocumentFilter } from "vscode-languageclient/node";
+
+import { locateServer } from "./locate";
+
+// The server tells MCP files from others, so it is shown every file that could be one.
+const languages = ["json", "jsonc", "jsonl", "toml", "yaml"];
+const documentSelector: TextDocumentFilter[] = [
+  // The user's own mcp.json opens under vscode-userdata.
+  ...["file", "untitled", "vscode-userdata"].flatMap((scheme) => languages.map((language) => ({ scheme, language }))),
+  // These have no language unless another extension gives them one.
+  { scheme: "file", pattern: "**/*.{toml,snap}" },
+  { scheme: "file", language: "go" },
+];
+
+let client: LanguageClient | undefined;
+let restarts = Promise.resolve();
+
+export function activate(context: vscode.ExtensionContext): Promise<void> {
+  const log = vscode.window.createOutputChannel("mcpvet", { log: true });
+  // One at a time, so that two servers never run at once.
+  const restart = () => (restarts = restarts.then(stop).then(() => start(context, log)).catch(showFailure));
+  context.subscriptions.push(
+    log,
+    vscode.commands.registerCommand("mcpvet.restart", restart),
+    vscode.commands.registerCommand("mcpvet.showLog", () => {
+      log.show();
+    }),
+    vscode.workspace.onDidGrantWorkspaceTrust(sendSettings),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration("mcpvet.serverPath")) {
+        await restart();
+      } else if (change.affectsConfiguration("mcpvet")) {
+        await sendSettings();
+      }
+    }),
+  );
+  return restart();
+}
+
+export function deactivate(): Promise<void> {
+  return restarts.then(stop);
+}
+
+async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<void> {
+  const command = locateServer(vscode.workspace.getConfiguration("mcpvet").get("serverPath", ""), context.extensionPath);
+  log.info(`Starting ${command}`);
+  client = new LanguageClient(
+    "mcpvet",
+    { command, args: ["--stdio"], options: { cwd: homedir() } },
+    { documentSelector, outputChannel: log, initializationOptions: serverSettings },
+  );
+  await client.start();
+}
+
+async function stop(): Promise<void> {
+  const stopping = client;
+  client = undefined;
+  // A server that has hung or died must not stand in the way of its successor.
+  await stopping?.dispose().catch(() => undefined);
+}
+
+function serverSettings(): Record<string, unknown> {
+  const settings = vscode.workspace.getConfiguration("mcpvet");
+  return {
+    go: vscode.workspace.isTrusted && settings.get("go"),
+    goTags: settings.get("goTags"),
+    maxHints: settings.get("maxHints"),
+    inlayHints: settings.get("inlayHints"),
+  };
+}
+
+async function sendSettings(): Promise<void> {
+  await restarts;
+  await client?.sendNotification(DidChangeConfigurationNotification.type, { settings: { mcpvet: serverSettings() } });
+}
+
+function showFailure(error: unknown): void {
+  const message = error instanceof Error ? error.message : String(error);
+  void vscode.window.showErrorMessage(`mcpvet: ${message}`, "Open Settings").then(async (choice) => {
+    if (choice !== undefined) {
+      await vscode.commands.executeCommand("workbench.action.openSettings", "mcpvet.serverPath");
+    }
+  });
+}
