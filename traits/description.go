@@ -1,6 +1,7 @@
 package traits
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -12,9 +13,9 @@ type opening struct {
 	joined bool   // the effect is that of a second verb: "Find a user, or create one"
 }
 
-// conjugates reports whether the description opens with word, used as a verb.
-func (o opening) conjugates(word string) bool {
-	return o.sure && len(o.first) >= len(word) && strings.EqualFold(o.first[:len(word)], word)
+// opensWith reports whether the description opens with a form of word.
+func (o opening) opensWith(word string) bool {
+	return len(o.first) >= len(word) && strings.EqualFold(o.first[:len(word)], word)
 }
 
 // maxOpening bounds, in words, how much of a first sentence is read.
@@ -23,8 +24,10 @@ const maxOpening = 32
 var (
 	leadIns = []string{"this", "the", "a", "an", "tool", "function", "endpoint", "method", "command", "use", "used", "call", "it", "to", "for",
 		"will", "can", "is", "be", "you", "your", "allows", "lets", "helps", "attempts", "tries", "users", "when", "need", "want", "that", "which", "bulk", "batch", "mcp", "api"}
-	determiners = []string{"a", "an", "the", "it", "them", "its", "their", "this", "one", "all", "any", "each", "every", "multiple", "new", "existing"}
-	negations   = []string{"not", "non", "never", "no", "without", "nothing", "t", "cannot", "instead", "unless"}
+	determiners   = []string{"a", "an", "the", "it", "them", "its", "their", "this", "one", "all", "any", "each", "every", "multiple", "new", "existing"}
+	prepositions  = []string{"for", "of", "on", "in", "from", "by", "at", "with", "about", "and", ","}
+	questionWords = []string{"what", "who", "how"}
+	negations     = []string{"not", "non", "never", "no", "without", "nothing", "t", "cannot", "instead", "than", "unless"}
 	// subordinators start a clause about something other than what the tool does.
 	subordinators = []string{"that", "which", "who", "how", "whether", "when", "before", "after", "to", "so", "can", "such", "like", "including", "e"}
 )
@@ -68,23 +71,32 @@ func (v Vocabulary) readOpening(description string) opening {
 	}
 	plain, s := v.plainForm(words[0])
 	o := opening{first: words[0], sure: s.role == verb || len(words) > 1 && among(words[1], determiners)}
+	isConjugated := plain != words[0] && len(words) > 1 && !among(words[1], prepositions)
 	switch {
-	case among(plain, reportingVerbs):
+	case among(plain, reportingVerbs), among(plain, questionWords), strings.EqualFold(plain, "resolve") && (among("to", words) || among("into", words)):
 		s.effect = reads
 	case s.effect == performs:
 		s.effect, o.sure = v.objectEffect(words[1:]), false
-	case s.role == noun && (s.effect == reads || !o.sure), len(words) > 1 && words[1] == "of" && s.effect != reads:
+	case s.role == noun && (s.effect == reads || !o.sure && !isConjugated), len(words) > 1 && words[1] == "of" && s.effect != reads:
 		s.effect = unknown
 	}
+	if s.effect == adds && slices.ContainsFunc(words[1:min(len(words), 6)], isShell) {
+		s.effect = performs
+	}
 	o.reading = reading{s.effect, FromDescription, plain}
-	if second := v.joinedWrite(words); second.effect > o.effect && s.role != noRole || second.effect.writes() && o.effect == reads {
+	if second := v.joinedWrite(words); second.effect > o.effect && (o.effect != unknown || s.role != noRole) {
 		o.reading, o.joined = second, true
+	} else if second.effect == performs && o.effect == reads {
+		o.reading = second
 	}
 	if !o.effect.writes() && saysReadOnly(description, words) {
 		o.reading, o.sure = reading{reads, FromDescription, "read-only"}, true
 	}
 	return o
 }
+
+// isShell reports whether word names what runs any command that it is given.
+func isShell(word string) bool { return word == "shell" || word == "terminal" || word == "process" }
 
 // verbAt skips what stands before the verb: "Use this tool to", "Permanently", "Acme tool for".
 func (v Vocabulary) verbAt(words []string) int {
@@ -138,15 +150,21 @@ func (v Vocabulary) joinedWrite(words []string) reading {
 			continue
 		}
 		plain, s := v.plainForm(words[i])
+		if among(plain, inverses) {
+			s.effect = sets
+		}
 		agrees := (plain == words[i]) != strings.HasSuffix(words[0], "s")
 		hasObject := i+1 < len(words) && among(words[i+1], determiners)
 		isVerb := chained || hasObject || s.role == verb && said.effect.writes() || s.role == verb && words[i-1] != ","
-		if agrees && isVerb && s.effect.writes() && s.effect > said.effect {
+		if agrees && isVerb && (s.effect.writes() || s.effect == performs && chained) && s.effect > said.effect {
 			said = reading{s.effect, FromDescription, plain}
 		}
 	}
 	return said
 }
+
+// inverses, joined to another verb, are the other position of a switch: "Grant or revoke access".
+var inverses = []string{"remove", "revoke", "unassign", "unset", "clear", "stop"}
 
 func isJoint(word string) bool { return word == "," || among(word, conjunctions) }
 
@@ -157,7 +175,8 @@ func saysReadOnly(description string, words []string) bool {
 }
 
 // warnings say that a tool which writes may destroy.
-var warnings = []string{"irreversibl", "cannot be undone", "can't be undone", "permanently", "overwrit", "destructive"}
+var warnings = []string{"irreversibl", "cannot be undone", "can't be undone", "permanently", "overwrit", "destructive",
+	"replaces the existing", "replaces existing"}
 
 // warning returns the first warning that the description gives and does not deny.
 func warning(description string) (string, bool) {
@@ -186,4 +205,20 @@ func isDenied(before string) bool {
 		}
 	}
 	return false
+}
+
+// keepingWords, by their stems, show that a result is kept or that work goes on after the call.
+var keepingWords = []string{"sav", "writ", "stor", "creat", "upload", "cach", "file", "disk", "path", "director", "folder", "local", "job", "bucket", "credit"}
+
+// onlyReturns reports whether a description says enough, and nothing of keeping what the tool makes.
+func onlyReturns(description string) bool {
+	words := strings.FieldsFunc(strings.ToLower(description), func(c rune) bool { return c < 'a' || c > 'z' })
+	for _, word := range words {
+		for _, stem := range keepingWords {
+			if strings.HasPrefix(word, stem) {
+				return false
+			}
+		}
+	}
+	return len(words) >= 4
 }

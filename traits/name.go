@@ -107,7 +107,7 @@ func readClause(terms []term, opening opening) reading {
 	switch terms[head].effect {
 	case reads:
 		return readReader(terms, head, opening)
-	case performs, produces:
+	case performs, derives, produces:
 		return readVague(terms[head:], opening)
 	}
 	return readWriter(terms, head, opening)
@@ -132,7 +132,7 @@ func readReader(terms []term, head int, opening opening) reading {
 	switch {
 	case opening.effect.writes() && (first.role != verb || opening.joined || opening.effect > adds && opening.sure):
 		return opening.reading
-	case head > 0 && first.role != verb && opening.effect != reads && opening.conjugates(terms[0].word):
+	case head > 0 && first.role != verb && opening.effect != reads && opening.sure && opening.opensWith(terms[0].word):
 		return opening.reading // "frobnicate_list": "Frobnicates the list."
 	}
 	return first.reading()
@@ -143,7 +143,7 @@ func readVague(terms []term, opening opening) reading {
 	if said := gravest(terms[0].reading(), terms[1:]); said.effect.writes() && opening.effect != reads {
 		return said
 	}
-	if terms[0].effect == produces {
+	if terms[0].effect != performs {
 		if opening.effect == reads || opening.effect.writes() {
 			return opening.reading
 		}
@@ -152,17 +152,32 @@ func readVague(terms []term, opening opening) reading {
 	switch last := terms[len(terms)-1]; {
 	case opening.effect.writes(), opening.effect == reads && (opening.sure || last.effect == reads):
 		return opening.reading
+	case among(last.word, trials):
+		return reading{produces, FromName, last.word}
 	case last.effect == reads && last.role == either && !strings.EqualFold(last.word, "query"): // a query may write
 		return last.reading()
 	}
 	return reading{}
 }
 
+// trials leave records, but are not meant to change what they look at.
+var trials = []string{"check", "checks", "audit", "test", "tests", "scan", "report", "diagnostics"}
+
 // readWriter reads a name whose first verb writes, unless that is a noun there, as in "import_status".
 func readWriter(terms []term, head int, opening opening) reading {
 	first := terms[head]
 	said := gravest(first.reading(), terms[head+1:])
-	if first.role == verb || said.effect != first.effect || opening.effect != reads {
+	last := terms[len(terms)-1]
+	switch {
+	case opening.effect == reads && last.effect == reads && last.role >= either && opening.opensWith(last.word) && !opening.joined:
+		return last.reading() // "restore_preview": "Preview a restore."
+	case said.effect == adds && opening.effect == performs && isShell(strings.ToLower(last.word)):
+		return reading{}
+	case strings.EqualFold(first.word, "write") && opening.effect == adds:
+		return opening.reading
+	case said.effect < disrupts && among(first.word, overwriters) && among(last.word, overwritten):
+		return reading{disrupts, FromName, first.word + " " + last.word}
+	case first.role == verb || said.effect != first.effect || opening.effect != reads:
 		return said
 	}
 	if head > 0 || slices.ContainsFunc(terms, func(t term) bool { return t.effect == reads }) {
@@ -170,6 +185,12 @@ func readWriter(terms []term, head int, opening opening) reading {
 	}
 	return said
 }
+
+// On a file, or on everything at once, these verbs lose what was there.
+var (
+	overwriters = []string{"edit", "move", "copy", "save", "put", "update", "modify", "patch", "rename"}
+	overwritten = []string{"file", "files", "many", "all"}
+)
 
 // gravest returns the gravest of said and the sure verbs among terms.
 func gravest(said reading, terms []term) reading {
@@ -190,12 +211,16 @@ func readNouns(terms []term, opening opening) reading {
 	switch {
 	case opening.effect != unknown:
 		return opening.reading
-	case last.effect == reads && first.effect <= reads && !opening.conjugates(first.word):
-		// The first word might be a verb that we do not know, unless it is a plural or the text opens with another.
-		if len(terms) == 1 || strings.HasSuffix(first.word, "s") && !strings.HasSuffix(first.word, "ss") || among(last.word, answers) {
+	case first.effect > reads && last.effect == reads: // "log_usage" writes, and "build_status" does not
+		return reading{produces, FromName, first.word}
+	case last.effect == reads && !(opening.sure && opening.opensWith(first.word)):
+		// The first word might be a verb that we do not know, unless it is a plural or a known noun.
+		if first.effect == reads || strings.HasSuffix(first.word, "s") && !strings.HasSuffix(first.word, "ss") || among(last.word, answers) {
 			return last.reading()
 		}
-	case first.effect > reads && last.effect != reads:
+	case len(terms) > 1 && among(first.word, selectors) && strings.HasSuffix(last.word, "s"):
+		return reading{reads, FromName, first.word}
+	case first.effect > reads:
 		return first.reading()
 	}
 	return reading{}
@@ -203,3 +228,6 @@ func readNouns(terms []term, opening opening) reading {
 
 // answers are nouns that tools report and hardly ever act on.
 var answers = []string{"info", "stats", "statistics", "overview", "health", "help", "exists"}
+
+// selectors open a name that asks for things: "recent_orders".
+var selectors = []string{"top", "recent", "latest", "current", "similar", "related", "popular", "trending", "upcoming", "nearby", "my"}

@@ -19,7 +19,11 @@ func (v Vocabulary) read(words []string, description string) reading {
 	for _, word := range words {
 		terms = append(terms, term{word, v.sense(word)})
 	}
-	return readName(terms, v.readOpening(description))
+	said := readName(terms, v.readOpening(description))
+	if said.effect == derives && onlyReturns(description) {
+		said.effect = reads
+	}
+	return said
 }
 
 // harm returns the description's reason to think that a tool destroys, where its name gives none.

@@ -27,7 +27,8 @@ const (
 	unknown  effect = iota
 	performs        // whatever its object does: "run a search", "run a script"
 	reads
-	produces // makes something, which it may or may not keep
+	derives  // makes a result from what it reads, which it may or may not keep
+	produces // may or may not change something, but destroys nothing
 	adds
 	acts     // changes what exists
 	sets     // changes what exists, to the same end however often it is called
@@ -59,20 +60,23 @@ var senses = []struct {
 }{
 	{sense{reads, verb}, `get fetch retrieve describe show find inspect explain compare calculate compute analyze analyse
 		browse discover enumerate summarize summarise suggest recommend predict diagnose troubleshoot explore examine
-		identify detect determine obtain whoami geocode introspect infer locate peek investigate assess recall`},
+		identify detect determine obtain whoami geocode introspect infer peek investigate assess recall`},
 	{sense{reads, either}, `list search read query lookup look view check count diff preview validate verify estimate grep glob ls
-		cat ping echo display parse extract scrape decode aggregate measure forecast lint wait screenshot stat tail`},
+		cat ping echo display parse extract scrape decode aggregate measure forecast lint wait screenshot stat tail locate snapshot`},
 	{sense{reads, noun}, `info information stats statistics details summary overview health help status history analytics
-		metrics usage results logs events version docs documentation exists insights trends analysis`},
+		metrics usage results logs events version docs documentation exists insights trends analysis guide data metadata audit`},
 
 	{sense{performs, verb}, `execute exec eval evaluate invoke perform do manage handle interact`},
-	{sense{performs, either}, `run call use take`},
+	{sense{performs, noun}, `type shell bash terminal`},
+	{sense{performs, either}, `run call use take click press drag fill tap swipe`},
 
-	{sense{produces, verb}, `generate render convert translate encode transcribe visualize visualise synthesize simulate
-		navigate compress compile compose`},
-	{sense{produces, either}, `export download open load connect disconnect resolve select capture scan crawl plot draw
-		ask think print pack focus scroll hover zoom`},
-	{sense{produces, noun}, `build test format audit review report monitor snapshot map filter sort rank score request track trace
+	{sense{derives, verb}, `render convert translate encode transcribe visualize visualise`},
+	{sense{derives, either}, `export download capture think`},
+
+	{sense{produces, verb}, `generate synthesize simulate navigate compress compile compose`},
+	{sense{produces, either}, `open load connect disconnect resolve select scan crawl plot draw
+		ask print pack focus scroll hover zoom`},
+	{sense{produces, noun}, `build test format review report monitor map filter sort rank score request track trace
 		research plan process`},
 
 	{sense{adds, verb}, `create add insert append prepend send submit publish invite register attach ingest enqueue notify
@@ -84,20 +88,19 @@ var senses = []struct {
 
 	{sense{acts, verb}, `modify reorder reprioritize adjust apply migrate increment decrement manipulate mutate transform
 		refactor promote demote rearrange resize reindex rebuild retry rerun resend renew extend enrich categorize organize
-		authorize authenticate`},
-	{sense{acts, either}, `edit change toggle move merge push pull sync refresh upgrade switch repair fix click press drag fill tap
-		swipe login finish finalize confirm accept swap split undo redo`},
-	{sense{acts, noun}, `type play deploy release checkout stage stash scale control trade`},
+		authorize authenticate adopt settle reconcile escalate deduplicate optimize customize annotate revise amend`},
+	{sense{acts, either}, `edit change toggle move merge push pull sync refresh upgrade switch repair fix force
+		login finish finalize confirm accept swap split undo redo`},
+	{sense{acts, noun}, `play deploy release checkout stage stash scale control trade`},
 
-	{sense{sets, verb}, `configure assign reassign enable disable activate deactivate approve acknowledge dismiss rename upsert
+	{sense{sets, verb}, `configure assign reassign enable disable activate deactivate approve acknowledge dismiss rename
 		reopen unarchive unstar unpin unfollow unresolve unmute unhide hide mute unblock unlock disarm unsubscribe snooze`},
 	{sense{sets, either}, `update set put patch mark complete close pause resume archive lock grant arm turn`},
-	{sense{sets, noun}, `block`},
 
-	{sense{disrupts, verb}, `overwrite replace rewrite revert restore rotate regenerate reboot restart interrupt buy sell pay withdraw
+	{sense{disrupts, verb}, `overwrite replace upsert rewrite revert restore rotate regenerate reboot restart interrupt buy sell pay withdraw
 		liquidate rebase downgrade`},
-	{sense{disrupts, either}, `write rollback refund purchase transfer force`},
-	{sense{disrupts, noun}, `charge`},
+	{sense{disrupts, either}, `write rollback refund purchase transfer`},
+	{sense{disrupts, noun}, `charge block`},
 
 	{sense{removes, verb}, `delete remove destroy purge erase wipe truncate kill terminate revoke uninstall prune discard evict
 		unlink detach unassign unregister deregister unpublish unset unshare undeploy deprovision decommission invalidate forget
@@ -109,7 +112,7 @@ var senses = []struct {
 var outwardWords = []string{"web", "internet", "url", "http", "website", "webpage", "scrape", "crawl"}
 
 // reportingVerbs only read when they open a description, but say nothing in a name.
-var reportingVerbs = []string{"return", "provide", "give", "report", "tell", "see", "learn", "answer", "yield", "access", "resolve", "filter", "rank"}
+var reportingVerbs = []string{"return", "provide", "give", "report", "tell", "see", "learn", "answer", "yield", "access", "filter", "rank"}
 
 var builtIn = sync.OnceValue(func() map[string]sense {
 	table := make(map[string]sense, 512)
