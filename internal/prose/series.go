@@ -1,0 +1,190 @@
+package prose
+
+import "slices"
+
+// A series is values with only separators and remarks in parentheses between them: a, b (default), or c.
+type series struct {
+	values []int
+	// next is the token after the last value and its remark.
+	next int
+	// separator is the punctuation between the values, or edge when there is none.
+	separator kind
+	// conjunction is the class of the word before the last value, if there is one.
+	conjunction class
+}
+
+// series returns each series that its sentence presents as the parameter's values.
+func (p *parser) series() []List {
+	var lists []List
+	var buffer [16]int
+	for i := 0; i < len(p.tokens); i++ {
+		if !p.isValue(i) {
+			continue
+		}
+		s := p.seriesAt(i, buffer[:0])
+		if len(s.values) < 2 {
+			continue
+		}
+		l := p.leadOf(i)
+		if list, ok := p.accept(s, l); ok {
+			lists, i = append(lists, list), s.next-1
+		} else if !p.is(i, choice) || len(s.values) != 3 || s.conjunction != alternative { // "Sort order, asc or desc"
+			i = s.values[len(s.values)-1]
+		}
+	}
+	return lists
+}
+
+func (p *parser) isValue(i int) bool {
+	return p.kind(i) == quoted || p.kind(i) == word && p.separatesOrEnds(i+1) && !p.is(i, filler|alternative|conjoining)
+}
+
+// separatesOrEnds is a cheap test that spares most words a look-up.
+func (p *parser) separatesOrEnds(i int) bool {
+	return p.kind(i) != word || len(p.at(i)) <= len("または") && p.is(i, alternative|conjoining)
+}
+
+func (p *parser) seriesAt(first int, values []int) series {
+	s := series{values: values}
+	for i := first; ; {
+		s.values, s.next = append(s.values, i), i+1
+		if p.kind(s.next) == opener && p.tokens[s.next].partner > 0 {
+			s.next = int(p.tokens[s.next].partner) + 1
+		}
+		next, separator, conjunction := p.separatorAt(s.next)
+		switch {
+		case next == s.next, p.kind(next) != p.kind(first), p.is(next, filler|alternative|conjoining):
+			return s
+		case separator != edge && s.separator != edge && separator != s.separator:
+			return s
+		case p.is(next, defaulting) && conjunction == 0 && !p.endsValue(next+1): // "a, b, default is a"
+			return s
+		}
+		s.separator, s.conjunction = max(s.separator, separator), max(s.conjunction, conjunction)
+		i = next
+	}
+}
+
+func (p *parser) endsValue(i int) bool {
+	return p.separatesOrEnds(i) && p.kind(i) != quoted && p.kind(i) != colon && p.at(i) != "="
+}
+
+// separatorAt reads what may stand between two values, and returns the token after it.
+func (p *parser) separatorAt(i int) (next int, separator kind, conjunction class) {
+	if k := p.kind(i); k == comma || k == pipe || k == slash || k == semicolon {
+		separator = k
+		if i++; p.kind(i) == newline {
+			i++
+		}
+	}
+	if p.is(i, alternative|conjoining) {
+		conjunction = classOf(p.at(i)) & (alternative | conjoining)
+		i++
+	}
+	return i, separator, conjunction
+}
+
+func (p *parser) accept(s series, l lead) (List, bool) {
+	first := s.values[0]
+	accepted := p.acceptsBare
+	if p.kind(first) == quoted {
+		accepted = p.acceptsQuoted
+	}
+	if l.forbids() || s.conjunction == conjoining && !l.explicit || !p.isFinished(s, l) || !accepted(s, l) {
+		return List{}, false
+	}
+	return p.list(s.values, l.explicit)
+}
+
+// isFinished reports whether the sentence offers nothing more after the series.
+func (p *parser) isFinished(s series, l lead) bool {
+	i := s.next
+	switch p.kind(i) {
+	case edge, stop, newline, dash:
+		return p.at(i) != "=" && p.at(i) != "*"
+	case closer:
+		return !p.is(i+1, alternative) && (p.kind(i+1) != comma || !p.is(i+2, alternative))
+	case semicolon:
+		return !p.is(i+1, alternative) && s.separator != semicolon
+	case comma:
+		return p.is(i+1, defaulting) || p.says(i+1, "optional", "required", "where", "which", "with")
+	case word:
+		if p.is(i, defaulting) {
+			return true
+		}
+		// A bare last value may be the start of a phrase, unless an article shows it to be a verb.
+		return !p.is(i, alternative|conjoining) && (p.kind(s.values[0]) == quoted && (l.explicit || p.says(i, "only", "order", "for", "to")) ||
+			p.says(i, "the", "only") && s.conjunction == alternative && (l.explicit || len(s.values) > 2))
+	}
+	return false
+}
+
+func (p *parser) acceptsQuoted(s series, l lead) bool {
+	before := s.values[0] - 1
+	switch {
+	case l.explicit:
+		return true
+	case !l.picks(), l.has(defaulting) && p.kind(before) != colon:
+		return false
+	case l.has(openDomain) && s.conjunction != alternative && s.separator != pipe:
+		return false
+	}
+	switch p.kind(before) {
+	case edge, stop, newline, colon, opener, dash:
+		return true
+	case comma:
+		return l.has(choice) && s.conjunction == alternative && p.kind(before-1) != quoted
+	}
+	return s.conjunction == alternative && !l.has(conditional) && (p.says(before, "by", "use", "as", "in", "to", "is") || p.is(before, choice)) || s.separator == pipe
+}
+
+func (p *parser) acceptsBare(s series, l lead) bool {
+	first := s.values[0]
+	kinds := 0
+	for _, i := range s.values {
+		if p.is(i, dataKind) {
+			kinds++
+		}
+	}
+	switch {
+	case slices.ContainsFunc(s.values, func(i int) bool { return p.at(i)[0] >= 0xE0 }) && s.separator != pipe && !l.explicit:
+		return false // without spaces, a clause looks like a word
+	case kinds > 0 && !l.has(ordering) && (2*kinds >= len(s.values) && !(l.explicit && l.has(valuesNoun)) || !l.explicit && !l.has(choice)):
+		return false
+	case l.explicit:
+		return s.separator != slash || p.kind(first-1) != word
+	case s.separator == pipe:
+		return l.picks() && p.kind(first-1) != slash && p.kind(first-2) != slash && p.at(first-1) != "=" && p.kind(first-1) != other
+	case s.separator == slash:
+		return l.has(choice) && !l.has(freeForm) && (p.kind(first-1) == opener || p.kind(first-1) == colon) && !p.says(first-2, "format") && p.kind(first-1) != word
+	case s.separator == semicolon:
+		return false
+	}
+	return p.introducesBare(s, l)
+}
+
+// introducesBare reports whether what stands just before plain words makes them values.
+func (p *parser) introducesBare(s series, l lead) bool {
+	before := s.values[0] - 1
+	isChoice := s.conjunction == alternative
+	switch p.kind(before) {
+	case colon, dash:
+		return l.picks() && !l.empty && !p.is(before-1, defaulting) && p.at(before) != "=" && (isChoice || !l.has(openDomain) || l.has(choice))
+	case opener:
+		atEnd := p.kind(s.next) == closer && (p.endsSentence(s.next+1) || p.kind(s.next+1) == comma || p.kind(s.next+1) == opener)
+		if !atEnd && !p.is(before-1, choice) || l.has(openDomain) && !isChoice || l.empty {
+			return false
+		}
+		return l.has(choice) && (!p.is(before-1, freeForm) || len(s.values) > 4 || l.has(ordering)) || l.picks() && (isChoice || len(s.values) > 4)
+	case comma:
+		return p.is(before-1, choice) && isChoice
+	case edge, stop, newline:
+		return (isChoice || len(s.values) > 2) && p.endsSentence(s.next) && !isCapitalized(p.at(before+1))
+	}
+	return p.says(before, "by") && l.has(ordering) && isChoice && p.endsSentence(s.next)
+}
+
+// isCapitalized reports whether word is written as the first of a sentence.
+func isCapitalized(word string) bool {
+	return len(word) > 1 && 'A' <= word[0] && word[0] <= 'Z' && 'a' <= word[1] && word[1] <= 'z'
+}
