@@ -1,14 +1,84 @@
 // Package providers is the table of what model providers accept in a tool definition.
+// One tool that a provider refuses fails the whole request.
 package providers
+
+import (
+	"slices"
+	"strings"
+)
 
 // The providers' IDs, as -provider and the settings name them.
 const (
-	Anthropic    = "anthropic"
-	OpenAI       = "openai"
-	OpenAIStrict = "openai-strict"
-	Gemini       = "gemini"
-	Bedrock      = "bedrock"
+	Anthropic       = "anthropic"
+	AnthropicStrict = "anthropic-strict"
+	OpenAI          = "openai"
+	OpenAIStrict    = "openai-strict"
+	Gemini          = "gemini"
+	Bedrock         = "bedrock"
 )
 
-// IDs returns every provider's ID.
-func IDs() []string { return []string{Anthropic, OpenAI, OpenAIStrict, Gemini, Bedrock} }
+// Provider is one model API. A limit of 0 is one that is not known.
+type Provider struct {
+	ID, Name string
+	// Strict is the ID of the provider's strict mode, if it has one.
+	Strict string
+	// NameMarks are the characters that a tool's name may hold besides ASCII letters and digits.
+	NameMarks string
+	// LetterFirst says that a name starts with a letter or an underscore.
+	LetterFirst       bool
+	MaxName, MaxTools int
+	// MaxDescription was enforced once, and is unconfirmed today.
+	MaxDescription int
+	// BadName, LongName and SameName are what the user sees, where that is known.
+	BadName, LongName, SameName string
+}
+
+// All lists the providers.
+var All = []*Provider{
+	{
+		ID: Anthropic, Name: "Anthropic", Strict: AnthropicStrict, NameMarks: "_-", MaxName: 128,
+		BadName: "String should match pattern", LongName: "String should match pattern", SameName: "Tool names must be unique",
+	},
+	{
+		ID: OpenAI, Name: "OpenAI", Strict: OpenAIStrict, NameMarks: "_-", MaxName: 64, MaxTools: 128, MaxDescription: 1024,
+		BadName: "string does not match pattern", LongName: "string too long",
+	},
+	{ID: Gemini, Name: "Gemini", NameMarks: "_-.:", LetterFirst: true, MaxName: 128, MaxTools: 512},
+	{ID: Bedrock, Name: "Bedrock", NameMarks: "_-", MaxName: 64},
+}
+
+// IDs returns the ID of every provider and strict mode.
+func IDs() []string {
+	var ids []string
+	for _, provider := range All {
+		if ids = append(ids, provider.ID); provider.Strict != "" {
+			ids = append(ids, provider.Strict)
+		}
+	}
+	return ids
+}
+
+// In reports whether ids name the provider, in either mode.
+func (p *Provider) In(ids []string) bool {
+	return slices.Contains(ids, p.ID) || p.Strict != "" && slices.Contains(ids, p.Strict)
+}
+
+// BadCharacter returns the offset of the first character of name that the provider refuses, or -1.
+func (p *Provider) BadCharacter(name string) int {
+	if p.LetterFirst && name != "" && name[0] != '_' && !isLetter(name[0]) {
+		return 0
+	}
+	return FirstOutside(name, p.NameMarks)
+}
+
+// FirstOutside returns the offset of the first byte of name that is no ASCII letter, digit or mark, or -1.
+func FirstOutside(name, marks string) int {
+	for i := range len(name) {
+		if b := name[i]; !isLetter(b) && (b < '0' || b > '9') && strings.IndexByte(marks, b) < 0 {
+			return i
+		}
+	}
+	return -1
+}
+
+func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }

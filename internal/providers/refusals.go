@@ -1,0 +1,133 @@
+package providers
+
+// Form is a valid way to write a schema that someone refuses.
+type Form uint8
+
+// The forms.
+const (
+	RootCombinator   Form = iota // anyOf, oneOf or allOf at the root
+	RootConstraint               // enum, const or not at the root
+	RootCondition                // if, then or else at the root
+	NoProperties                 // a root without "properties"
+	EmptyObject                  // an object with no properties
+	ParamName                    // a parameter's name outside ParamMarks or MaxParamName
+	ParamIdentifier              // a parameter's name that is no identifier
+	OldDialect                   // a draft's form that 2020-12 forbids
+	OldOutputDialect             // draft-07 named on an output schema
+	NoItems                      // an array without "items"
+	NoType
+	TypeList
+	NonStringEnum
+	EmptyEnumValue
+	StrayProperties // "properties" on what is no object
+	UndeclaredRequired
+	DialectKeyword // "$schema"
+	AdditionalProperties
+	ForeignKeyword // a keyword outside GeminiKeywords
+	Reference
+	OtherFormat // a format outside GeminiFormats
+	TooDeep     // beyond GeminiDepth
+	PropertyEscape
+	LoosePattern
+	EmptyDescription
+	LargeSchema // beyond CodexSchemaBytes
+
+	Forms // the number of forms
+)
+
+// Refusal is one provider's or host's objection to a form.
+type Refusal struct {
+	// Provider is the ID that selects the row. A host goes with the provider whose models it uses,
+	// and a row with none always applies.
+	Provider string
+	// Host is set when it is a host that objects. It sees only MCP tools.
+	Host string
+	// Effect says what happens, with the host or provider as its subject.
+	Effect string
+	// Sees is the error that the user gets, where that is known.
+	Sees string
+	// Mild rows are unconfirmed today, or about what SDKs emit by default. They are advice unless the provider is named.
+	Mild bool
+	// OnRequest rows apply only when the provider is named.
+	OnRequest bool
+	// Subset rows concern only Gemini's "parameters" field, and not "parametersJsonSchema".
+	Subset bool
+}
+
+const refuses = "refuses the request"
+
+// Refusals holds the objections to each form.
+var Refusals = [Forms][]Refusal{
+	RootCombinator: {
+		{Provider: Anthropic, Effect: refuses, Sees: "input_schema does not support oneOf, allOf, or anyOf at the top level"},
+		{Provider: OpenAI, Effect: refuses},
+		{Provider: Bedrock, Effect: refuses + " for Claude models"},
+		{Provider: OpenAI, Host: "Copilot Chat", Effect: "deletes it"},
+	},
+	RootConstraint: {{Provider: OpenAI, Effect: refuses, Sees: "schema must have type 'object' and not have 'oneOf'/'anyOf'/'allOf'/'enum'/'const'/'not' at the top level"}},
+	RootCondition:  {{Provider: OpenAI, Host: "Copilot Chat", Effect: "deletes it", Mild: true}},
+	NoProperties:   {{Provider: OpenAI, Effect: refuses, Sees: "object schema missing properties", Mild: true}},
+	EmptyObject:    {{Provider: Gemini, Effect: "refused this in 2025", Sees: "should be non-empty for OBJECT type", Mild: true, Subset: true}},
+	ParamName: {
+		{Provider: Anthropic, Effect: refuses, Sees: "Property keys should match pattern '^[a-zA-Z0-9_.-]{1,64}$'"},
+		{Provider: Bedrock, Effect: refuses + " for Claude models"},
+		{Provider: Anthropic, Host: "Claude Code", Effect: "leaves the tool out"},
+	},
+	ParamIdentifier: {{Provider: Gemini, Effect: "asks for letters, digits and underscores only", OnRequest: true, Subset: true}},
+	OldDialect: {
+		{Provider: Anthropic, Effect: refuses, Sees: "JSON schema is invalid. It must match JSON Schema draft 2020-12"},
+		{Provider: Bedrock, Effect: refuses + " for Claude models"},
+	},
+	OldOutputDialect: {{Provider: Anthropic, Host: "Claude Desktop", Effect: "has failed each call", Sees: "JSON Schema declares an unsupported dialect", Mild: true}},
+	NoItems: {
+		{Provider: OpenAI, Effect: refuses, Sees: "array schema missing items"},
+		{Provider: Gemini, Effect: refuses, Sees: "items: missing field"},
+		{Provider: OpenAI, Host: "Copilot Chat", Effect: "rejects the tool", Sees: "tool parameters array type must have items"},
+	},
+	NoType: {{Provider: Gemini, Host: "Gemini CLI", Effect: "skipped such tools in 2025", Sees: "missing types in its parameter schema", Mild: true}},
+	TypeList: {
+		{Provider: Gemini, Effect: refuses, Sees: "Proto field is not repeating, cannot start list", Mild: true, Subset: true},
+		{Provider: OpenAI, Host: "Copilot Studio", Effect: "cuts the schema", Mild: true},
+	},
+	NonStringEnum:        {{Provider: Gemini, Effect: refuses, Sees: "enum: only allowed for STRING type", Subset: true}},
+	EmptyEnumValue:       {{Provider: Gemini, Effect: refuses, Sees: "enum[N]: cannot be empty", Subset: true}},
+	StrayProperties:      {{Provider: Gemini, Effect: refuses, Sees: "only allowed for OBJECT type", Subset: true}},
+	UndeclaredRequired:   {{Provider: Gemini, Effect: refuses, Sees: "property is not defined"}},
+	DialectKeyword:       {{Provider: Gemini, Effect: refuses + " unless the host strips it", Sees: `Unknown name "$schema"`, Mild: true, Subset: true}},
+	AdditionalProperties: {{Provider: Gemini, Effect: refuses + " unless the host strips it", Sees: `Unknown name "additionalProperties"`, Mild: true, Subset: true}},
+	ForeignKeyword:       {{Provider: Gemini, Effect: "has no such field in its parameters", Sees: "Cannot find field", OnRequest: true, Subset: true}},
+	Reference:            {{Provider: OpenAI, Host: "Copilot Studio", Effect: "leaves the tool out", Mild: true}},
+	OtherFormat:          {{Provider: Gemini, Effect: "refused this in 2025", Sees: "only 'enum' and 'date-time' are supported for STRING type", Mild: true, Subset: true}},
+	TooDeep:              {{Provider: Gemini, Effect: "takes no more on Vertex AI", Mild: true}},
+	PropertyEscape:       {{Provider: OpenAI, Effect: refuses, Sees: "is not a 'regex'"}},
+	LoosePattern:         {{Host: "a JavaScript validator", Effect: "throws on each call", Sees: "Invalid regular expression"}},
+	EmptyDescription:     {{Provider: Bedrock, Effect: refuses, Sees: "Member must have length greater than or equal to 1", OnRequest: true}},
+	LargeSchema:          {{Provider: OpenAI, Host: "Codex", Effect: "drops its descriptions, and then its deeper parts", Mild: true}},
+}
+
+// The limits behind the forms.
+const (
+	ParamMarks       = "_.-"
+	MaxParamName     = 64
+	GeminiDepth      = 32
+	CodexSchemaBytes = 5000
+)
+
+// GeminiKeywords are the fields of Gemini's "parameters", a subset of OpenAPI.
+var GeminiKeywords = []string{
+	"type", "format", "title", "description", "nullable", "enum", "default", "example", "items", "properties", "required", "anyOf",
+	"pattern", "propertyOrdering", "minimum", "maximum", "minItems", "maxItems", "minLength", "maxLength", "minProperties", "maxProperties",
+}
+
+// GeminiFormats are the formats of strings that Gemini has always taken.
+var GeminiFormats = []string{"enum", "date-time"}
+
+// Who names the host or provider that objects.
+func (r Refusal) Who() string {
+	for _, provider := range All {
+		if r.Host == "" && provider.ID == r.Provider {
+			return provider.Name
+		}
+	}
+	return r.Host
+}

@@ -1,0 +1,260 @@
+package schema
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Pattern is what reading an ECMAScript regular expression found. Go's regexp speaks another dialect.
+type Pattern struct {
+	// Broken says why no JavaScript engine compiles the pattern, or is "".
+	Broken string
+	// Loose is the first piece that compiles only without the "u" flag, which validators set.
+	Loose string
+	// Tidy is the pattern with its loose pieces respelt, or "" when one of them has no certain meaning.
+	Tidy string
+	// Property is the first Unicode property escape, such as `\p{L}`.
+	Property string
+	// Advanced is the first lookaround, backreference or word boundary.
+	Advanced string
+}
+
+// ReadPattern checks the syntax of a "pattern".
+func ReadPattern(text string) Pattern {
+	r := patternReader{text: text}
+	for r.at < len(text) && r.Broken == "" {
+		r.term()
+	}
+	if len(r.groups) > 0 {
+		r.fail(`a "(" is never closed`)
+	}
+	if r.Loose != "" && !r.uncertain {
+		r.Tidy = string(r.tidy) + text[r.copied:]
+	}
+	return r.Pattern
+}
+
+type patternReader struct {
+	Pattern
+	text       string
+	at         int
+	groups     []bool // for each open group, whether it may be repeated
+	repeatable bool
+
+	tidy      []byte
+	copied    int
+	uncertain bool
+}
+
+func (r *patternReader) fail(why string) { setOnce(&r.Broken, why) }
+
+func setOnce(field *string, value string) {
+	if *field == "" {
+		*field = value
+	}
+}
+
+// loose records the piece that ends here, and its strict spelling if it has one.
+func (r *patternReader) loose(start int, strict string) {
+	setOnce(&r.Loose, r.text[start:r.at])
+	r.uncertain = r.uncertain || strict == ""
+	if !r.uncertain {
+		r.tidy, r.copied = append(append(r.tidy, r.text[r.copied:start]...), strict...), r.at
+	}
+}
+
+func (r *patternReader) next() rune {
+	c, width := utf8.DecodeRuneInString(r.text[r.at:])
+	r.at += width
+	return c
+}
+
+func (r *patternReader) take(prefix string) bool {
+	found := strings.HasPrefix(r.text[r.at:], prefix)
+	if found {
+		r.at += len(prefix)
+	}
+	return found
+}
+
+// takeThrough moves past the next end, and returns what lay before it.
+func (r *patternReader) takeThrough(end string) (string, bool) {
+	inside, _, found := strings.Cut(r.text[r.at:min(len(r.text), r.at+longestBracket)], end)
+	if found {
+		r.at += len(inside) + len(end)
+	}
+	return inside, found
+}
+
+// longestBracket bounds the search for the end of a group's name, a property or a count.
+const longestBracket = 128
+
+func (r *patternReader) term() {
+	start, couldRepeat := r.at, r.repeatable
+	r.repeatable = true
+	switch c := r.next(); c {
+	case '^', '$', '|':
+		r.repeatable = false
+	case '(':
+		r.openGroup(start)
+	case ')':
+		if len(r.groups) == 0 {
+			r.fail(`a ")" closes nothing`)
+			return
+		}
+		last := len(r.groups) - 1
+		r.repeatable, r.groups = r.groups[last], r.groups[:last]
+	case '[':
+		r.class()
+	case '\\':
+		r.escape(start, false)
+	case '*', '+', '?', '{':
+		if c == '{' && !r.count() {
+			r.loose(start, "")
+			return
+		}
+		if !couldRepeat {
+			r.fail(strconv.Quote(r.text[start:r.at]) + " has nothing to repeat")
+		}
+		r.take("?")
+		r.repeatable = false
+	case ']', '}':
+		r.loose(start, `\`+string(c))
+	}
+}
+
+func (r *patternReader) openGroup(start int) {
+	repeatable := true
+	switch {
+	case r.take("?="), r.take("?!"):
+		setOnce(&r.Advanced, r.text[start:r.at])
+	case r.take("?<="), r.take("?<!"):
+		setOnce(&r.Advanced, r.text[start:r.at])
+		repeatable = false
+	case r.take("?<"):
+		if name, ok := r.takeThrough(">"); !ok || name == "" || strings.ContainsAny(name, `-()[]*+?. `) {
+			r.fail("a group has no valid name")
+		}
+	case r.take("?"):
+		// Since 2025 a group may carry flags, as in (?i:…).
+		r.at = len(r.text) - len(strings.TrimLeft(r.text[r.at:], "ims-"))
+		if !r.take(":") {
+			r.next()
+			r.fail(strconv.Quote(r.text[start:r.at]) + " belongs to another dialect")
+		}
+	}
+	r.groups, r.repeatable = append(r.groups, repeatable), false
+}
+
+// count reads the rest of {n}, {n,} or {n,m}.
+func (r *patternReader) count() bool {
+	start := r.at
+	inside, closed := r.takeThrough("}")
+	low, high, _ := strings.Cut(inside, ",")
+	if !closed || low == "" || strings.Trim(low+high, "0123456789") != "" {
+		r.at = start
+		return false
+	}
+	from, _ := strconv.ParseFloat(low, 64)
+	if to, err := strconv.ParseFloat(high, 64); err == nil && to < from {
+		r.fail("the counts of {" + inside + "} are out of order")
+	}
+	return true
+}
+
+// notOneCharacter stands for an escape such as \d, which cannot end a range.
+const notOneCharacter = -1
+
+func (r *patternReader) class() {
+	r.take("^")
+	for !r.take("]") {
+		if r.at == len(r.text) {
+			r.fail(`a "[" is never closed`)
+			return
+		}
+		start := r.at
+		low := r.classAtom()
+		if rest := r.text[r.at:]; len(rest) < 2 || rest[0] != '-' || rest[1] == ']' {
+			continue
+		}
+		r.at++
+		if low == notOneCharacter {
+			r.loose(r.at-1, `\-`)
+			r.classAtom()
+		} else if high := r.classAtom(); high == notOneCharacter {
+			r.loose(start, "")
+		} else if high < low {
+			r.fail("the range " + r.text[start:r.at] + " is out of order")
+		}
+	}
+}
+
+func (r *patternReader) classAtom() rune {
+	start := r.at
+	if c := r.next(); c != '\\' {
+		return c
+	}
+	return r.escape(start, true)
+}
+
+// escape reads what follows a backslash, and returns the character that it stands for.
+func (r *patternReader) escape(start int, inClass bool) rune {
+	if r.at == len(r.text) {
+		r.fail("it ends in a lone backslash")
+		return 0
+	}
+	c := r.next()
+	switch {
+	case strings.ContainsRune(`^$\.*+?()[]{}|/`, c), c == '-' && inClass:
+		return c
+	case strings.ContainsRune("dDsSwW", c):
+		return notOneCharacter
+	case strings.ContainsRune("0tnvfr", c), c == 'b' && inClass:
+		return rune("\x00\t\n\v\f\r\b"[strings.IndexRune("0tnvfrb", c)])
+	case !inClass && (c == 'b' || c == 'B'):
+		r.repeatable = false
+		fallthrough
+	case !inClass && ('1' <= c && c <= '9' || c == 'k' && strings.HasPrefix(r.text[r.at:], "<")):
+		setOnce(&r.Advanced, r.text[start:r.at])
+		return notOneCharacter
+	case (c == 'p' || c == 'P') && r.take("{"):
+		if _, ok := r.takeThrough("}"); ok {
+			setOnce(&r.Property, r.text[start:r.at])
+			return notOneCharacter
+		}
+	case c == 'c' && r.at < len(r.text) && isLetter(rune(r.text[r.at])):
+		return r.next() % 32
+	case c == 'x' || c == 'u':
+		if code, ok := r.codePoint(c); ok {
+			return code
+		}
+	case !isLetter(c) && (c < '0' || c > '9') && !strings.HasSuffix(r.text[:start], "(?"):
+		r.loose(start, string(c))
+		return c
+	}
+	r.loose(start, "")
+	return c
+}
+
+func (r *patternReader) codePoint(letter rune) (rune, bool) {
+	width := 2
+	if letter == 'u' {
+		width = 4
+		if r.take("{") {
+			digits, closed := r.takeThrough("}")
+			code, err := strconv.ParseUint(digits, 16, 21)
+			return rune(code), closed && err == nil
+		}
+	}
+	if r.at+width > len(r.text) {
+		return 0, false
+	}
+	code, err := strconv.ParseUint(r.text[r.at:r.at+width], 16, 16)
+	if err == nil {
+		r.at += width
+	}
+	return rune(code), err == nil
+}
+
+func isLetter(c rune) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
