@@ -102,20 +102,11 @@ func (p *parser) glossed() (List, bool) {
 		return List{}, false
 	}
 	l, subject := p.leadOf(values[0]), p.subject(values[0])
-	isNumber := isDigit(p.at(values[0])[len(p.at(values[0]))-1]) && p.kind(values[0]) == word
-	if l.has(exemplifying) && !l.explicit || !l.explicit && (!subject.picks() || subject.has(exemplifying) || isNumber && !subject.has(choice)) {
+	isPlain := p.kind(values[0]) == word && !subject.empty && (len(values) < 3 || p.kind(values[0]+1) != colon) // needs more reason than quotes do
+	if l.has(exemplifying) || !l.explicit && (l.has(sampling) || !subject.picks() || subject.has(exemplifying) || isPlain && !subject.has(choice)) {
 		return List{}, false
 	}
 	return p.list(values, l.explicit)
-}
-
-// subject reads the description's first sentence, up to token end.
-func (p *parser) subject(end int) lead {
-	i := 0
-	for i < end && !p.endsSentence(i) {
-		i++
-	}
-	return p.leadOf(i)
 }
 
 // opensGloss reports whether token i opens a clause, and is followed by what it means.
@@ -123,12 +114,16 @@ func (p *parser) opensGloss(i int) bool {
 	next := p.kind(i + 1)
 	switch p.kind(i) {
 	case quoted:
-		if p.at(i) == "" || next != word && next != colon && next != dash && next != opener || p.is(i+1, alternative|conjoining) || p.says(i+1, "is", "are", "must", "parameter", "field") {
+		if next == newline && p.kind(i-1) == stop {
+			next = p.kind(i + 2)
+		}
+		if p.at(i) == "" || next != word && next != colon && next != dash && next != opener || p.is(i+1, alternative|conjoining) || p.speaksOfOther(i) {
 			return false
 		}
 	case word:
-		isMarked := p.at(i+1) == "=" || next == colon && isCodeLike(p.at(i)) || p.says(i+1, "for", "means", "indicates") && isCodeLike(p.at(i))
-		if !isMarked || p.is(i, defaulting) {
+		isMarked := p.at(i+1) == "=" || (next == colon || p.says(i+1, "for", "means", "indicates")) && isCodeLike(p.at(i)) ||
+			p.opensInLowerCase(i) && (next == colon || p.says(i+1, "for") || next == word && strings.HasSuffix(p.at(i+1), "s") && !p.is(i+1, filler))
+		if !isMarked || p.is(i, defaulting|filler|exemplifying) || p.says(i, "note", "important", "warning", "required", "optional", "critical") {
 			return false
 		}
 	default:
@@ -143,6 +138,18 @@ func (p *parser) opensGloss(i int) bool {
 	return p.is(i-1, alternative) || p.says(i-1, "use", "either", "while", "whereas", "be")
 }
 
+// speaksOfOther reports whether the quotation at i names a parameter or a tool, not a value.
+func (p *parser) speaksOfOther(i int) bool {
+	return p.says(i+1, "are", "must", "parameter", "param", "field", "tool", "instead", "first") ||
+		p.says(i+1, "is") && p.says(i+2, "required", "ignored", "set", "not", "only", "also", "optional", "provided", "given", "deprecated", "true", "false")
+}
+
+// opensInLowerCase reports whether token i is a word that opens a statement without a capital, as only a literal does.
+func (p *parser) opensInLowerCase(i int) bool {
+	before := p.kind(i - 1)
+	return p.kind(i) == word && (before == stop || before == semicolon || before == colon && p.is(i-2, choice)) && 'a' <= p.at(i)[0] && p.at(i)[0] <= 'z'
+}
+
 // closesGloss reports whether token i follows what it is good for: "for an overview use 'overview',".
 func (p *parser) closesGloss(i int) bool {
 	return p.kind(i) == quoted && p.at(i) != "" && p.at(i-1) == "use" && (p.kind(i+1) == comma || p.endsSentence(i+1))
@@ -154,11 +161,12 @@ func (p *parser) areAlike(values []int) bool {
 	if slices.ContainsFunc(values, func(i int) bool { return p.kind(i) != p.kind(first) }) {
 		return false
 	}
-	for i := max(first-2, 0); i <= last+2; i++ {
-		joined := p.kind(i-1) == comma || p.kind(i+1) == comma && i < first || p.is(i-1, alternative|conjoining) || p.is(i+1, alternative|conjoining) && i < first
+	for i := 0; i < len(p.tokens); i++ {
+		joined := i < first || i <= last+2 && (p.kind(i-1) == comma || p.is(i-1, alternative|conjoining))
+		mayBeValue := p.kind(i) == quoted && joined || p.kind(first) == word && p.opensInLowerCase(i) && !p.is(i, filler|defaulting)
 		if p.kind(i) == opener && i > first {
 			i = max(i, int(p.tokens[i].partner))
-		} else if p.kind(i) == quoted && joined && !slices.ContainsFunc(values, func(v int) bool { return p.at(v) == p.at(i) }) {
+		} else if mayBeValue && !slices.ContainsFunc(values, func(v int) bool { return p.at(v) == p.at(i) }) {
 			return false
 		}
 	}

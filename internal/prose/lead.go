@@ -1,11 +1,20 @@
 package prose
 
+// A cue is how firmly the words before a list call it complete.
+type cue uint8
+
+const (
+	noCue   cue = iota
+	weakCue     // may speak of a part of the value, or of its qualities: "Supported extensions:", "must be"
+	firmCue     // "one of", "valid values"
+)
+
 // A lead is what a sentence says before a list.
 type lead struct {
 	// said joins the classes of its words.
 	said class
-	// explicit leads call the list complete.
-	explicit bool
+	// explicit leads call the list complete, and firm ones can mean nothing else.
+	explicit, firm bool
 	// empty leads have no word: the list opens its sentence.
 	empty bool
 }
@@ -14,7 +23,7 @@ func (l lead) has(c class) bool { return l.said&c != 0 }
 
 // forbids reports whether the list is a sample, or is about something other than the parameter's value.
 func (l lead) forbids() bool {
-	return l.has(exemplifying) && !l.explicit || l.has(conditional) && !l.explicit && !l.has(choice)
+	return l.has(exemplifying) || !l.explicit && (l.has(sampling) || l.has(conditional) && !l.has(choice))
 }
 
 // picks reports whether the lead names something that is chosen, or at least nothing that is made up.
@@ -26,7 +35,31 @@ func (p *parser) leadOf(first int) lead {
 	for k := p.kind(last); k == colon || k == opener || k == dash || k == newline && p.kind(last-1) != stop; k = p.kind(last) {
 		last--
 	}
-	l := lead{explicit: p.closesList(last), empty: true}
+	l := p.wordsBefore(last)
+	switch cue := p.cueAt(last, last < first-1); {
+	case cue == noCue, p.qualifiesCue(last):
+	case cue == firmCue:
+		l.explicit, l.firm = true, true
+	case p.subject(first).picks():
+		l.explicit = true
+	default:
+		l.said |= exemplifying // what a path or query may hold is no list of paths or queries
+	}
+	return l
+}
+
+// subject reads the description's first sentence, up to a parenthesis or token end.
+func (p *parser) subject(end int) lead {
+	i := 0
+	for i < min(end, maxLabel) && !p.endsSentence(i) && (p.kind(i) != opener || i == 0) {
+		i++
+	}
+	return p.wordsBefore(i - 1)
+}
+
+// wordsBefore reads a sentence backwards from token last, leaving out closed remarks.
+func (p *parser) wordsBefore(last int) lead {
+	l := lead{empty: true}
 	depth := 0
 	for i := last; i >= 0 && last-i < maxLabel && !p.endsSentence(i); i-- {
 		switch p.kind(i) {
@@ -40,24 +73,20 @@ func (p *parser) leadOf(first int) lead {
 			}
 		}
 	}
-	if l.explicit && p.qualifiesCue(last) {
-		l.explicit = false
-	}
 	return l
 }
 
-// classInLead is the class of word i in a lead that ends at last. Far from the list, "to include" and
-// "to read from" say nothing about it.
+// classInLead is the class of word i in a lead that ends at last. "To include" and "to read from" say nothing of the list.
 func (p *parser) classInLead(i, last int) class {
 	c := classOf(p.at(i))
-	if p.says(i, "include", "from", "over") && (p.says(i-1, "to") || p.says(i-2, "to") || last-i > 2) {
-		return c &^ (exemplifying | conditional)
+	if p.says(i, "include", "from", "over", "sample") && (p.says(i-1, "to") || p.says(i-2, "to") || last-i > 2) {
+		return c &^ (sampling | conditional)
 	}
 	return c
 }
 
-// closesList reports whether the words that end at token last call what follows complete.
-func (p *parser) closesList(last int) bool {
+// cueAt reads the words that end at token last. A colon or the like follows them if they are a heading.
+func (p *parser) cueAt(last int, heading bool) cue {
 	if p.kind(last) == closer { // "Allowed values (default first):"
 		for i := last - 1; i >= 0 && last-i < maxLabel; i-- {
 			if int(p.tokens[i].partner) == last {
@@ -72,26 +101,27 @@ func (p *parser) closesList(last int) bool {
 		}
 	}
 	if p.says(last, "are", "is", "sind", "son", "sont") {
-		last--
+		last, heading = last-1, true
 	}
 	switch {
-	case p.says(last, "of"):
-		return p.says(last-1, "one", "either")
-	case p.says(last, "be"):
-		return p.says(last-1, "must", "can", "should", "may", "only")
-	case p.says(last, "from", "between"):
-		return p.says(last-1, "choose", "select", "pick", "chosen")
-	case p.says(last, "either", "accepts"), p.is(last, valuesNoun|closing), p.is(last-1, valuesNoun) && p.is(last, closing):
-		return true
+	case p.says(last, "of") && p.says(last-1, "one", "either"),
+		p.says(last, "from", "between") && p.says(last-1, "choose", "select", "pick", "chosen"),
+		p.is(last, valuesNoun) && (heading || p.is(last-1, closing)),
+		p.is(last, closing) && (p.is(last-1, valuesNoun) || p.says(last-1, "are") && p.is(last-2, valuesNoun)):
+		return firmCue
+	case p.says(last, "be") && p.says(last-1, "must", "can", "should", "may", "only"),
+		p.says(last, "either") && !p.says(last-1, "use", "provide", "pass", "specify", "set", "requires", "supply"),
+		p.says(last, "accepts"),
+		heading && p.kind(last) == word && (p.is(last, closing) || p.is(last-1, closing) || p.kind(last-1) == word && p.is(last-2, closing)): // "Valid sort keys:"
+		return weakCue
 	}
-	return p.kind(last) == word && (p.is(last-1, closing) || p.kind(last-1) == word && p.is(last-2, closing)) // "Valid sort keys"
+	return noCue
 }
 
-// qualifiesCue reports whether a cue that ends at token last is taken back: "Common values", "Valid values include",
-// or made to depend on something: "When sorting, must be".
+// qualifiesCue reports whether a cue that ends at token last is taken back: "Common values", "Other options".
 func (p *parser) qualifiesCue(last int) bool {
 	for i := last; i >= 0 && last-i < 4 && p.kind(i) == word; i-- {
-		if p.is(i, exemplifying) && !p.says(i-1, "to") || p.says(i, "some", "other", "special", "additional", "not", "known") {
+		if p.is(i, sampling) && !p.says(i-1, "to") {
 			return true
 		}
 	}

@@ -57,13 +57,17 @@ func Values(text string) (List, bool) {
 	var buffer [96]token
 	p := parser{text, appendTokens(buffer[:0], text)}
 	lists := p.series()
+	outside := text // a long gloss may say "etc." of its own subject
 	if bullets, ok := p.bullets(); ok {
+		if bullets.Explicit {
+			outside = text[:bullets.Start] + text[p.lineEnd(bullets.End):]
+		}
 		lists = append(slices.DeleteFunc(lists, func(l List) bool { return l.Start > bullets.Start && l.Start < p.lineEnd(bullets.End) }), bullets)
 	} else if glossed, ok := p.glossed(); ok && (len(lists) == 0 || glossed.covers(lists[0])) {
 		lists = append(lists, glossed)
 	}
 	list, ok := widest(lists)
-	if !ok || isOpenEnded(text) || p.namesOtherValue(&list) {
+	if !ok || isOpenEnded(outside) || p.namesOtherValue(&list) {
 		return List{}, false
 	}
 	return list, true
@@ -189,23 +193,37 @@ func isLiteral(text string) bool {
 // namesOtherValue reports whether the text, outside the list, gives a value that the list lacks.
 // On the way it marks the default.
 func (p *parser) namesOtherValue(list *List) bool {
+	end := list.End
+	if strings.Contains(p.text[list.Start:end], "\n") { // the last bullet's gloss
+		end = p.lineEnd(end)
+	}
 	for i, t := range p.tokens {
 		if t.kind != word && t.kind != quoted {
 			continue
 		}
 		at := list.index(p.at(i))
-		isDefault, inside := p.followsDefault(i), list.Start <= int(t.start) && int(t.start) < list.End
+		isDefault, inside := p.followsDefault(i), list.Start <= int(t.start) && int(t.start) < end
 		switch {
 		case at >= 0:
 			list.Values[at].Default = list.Values[at].Default || isDefault && !inside
 		case inside, p.at(i) == "":
 		case isDefault && (t.kind == quoted || !p.is(i, absent) && (p.endsSentence(i+1) || p.kind(i+1) == closer)):
 			return true
-		case t.kind == quoted && p.says(i-1, "use", "pass", "specify", "also", "or") && !p.says(i+1, "tool", "parameter", "param", "instead", "to", "first"):
+		case t.kind == quoted && p.offers(i):
 			return true
 		}
 	}
 	return false
+}
+
+// offers reports whether the quotation at i is put forward as a value, and not merely mentioned.
+func (p *parser) offers(i int) bool {
+	before := i - 1
+	for p.kind(before) == comma && p.kind(before-1) != quoted || p.kind(before) == colon || p.kind(before) == stop && p.is(before-1, exemplifying) {
+		before--
+	}
+	opensClause := p.kind(i-1) == stop || p.kind(i-1) == semicolon
+	return (opensClause || p.is(before, exemplifying) || p.says(before, "use", "pass", "specify", "also", "or")) && !p.speaksOfOther(i)
 }
 
 // followsDefault reports whether token i comes after "Default:", "defaults to" or "default is".

@@ -124,7 +124,7 @@ func (p *parser) acceptsQuoted(s series, l lead) bool {
 	switch {
 	case l.explicit:
 		return true
-	case !l.picks(), l.has(defaulting) && p.kind(before) != colon:
+	case !l.picks(), p.says(before, "format", "form") && p.says(before-1, "the", "in"), l.has(defaulting) && p.kind(before) != colon:
 		return false
 	case l.has(openDomain) && s.conjunction != alternative && s.separator != pipe:
 		return false
@@ -149,14 +149,16 @@ func (p *parser) acceptsBare(s series, l lead) bool {
 	switch {
 	case slices.ContainsFunc(s.values, func(i int) bool { return p.at(i)[0] >= 0xE0 }) && s.separator != pipe && !l.explicit:
 		return false // without spaces, a clause looks like a word
-	case kinds > 0 && !l.has(ordering) && (2*kinds >= len(s.values) && !(l.explicit && l.has(valuesNoun)) || !l.explicit && !l.has(choice)):
+	case !l.firm && p.is(first, paraphrase), !l.firm && s.conjunction == conjoining && p.kind(first-1) == word && !p.says(first-1, "are"):
+		return false
+	case kinds > 0 && !l.has(ordering) && (2*kinds >= len(s.values) && !l.firm || !l.explicit && !l.has(choice)):
 		return false
 	case l.explicit:
 		return s.separator != slash || p.kind(first-1) != word
 	case s.separator == pipe:
 		return l.picks() && p.kind(first-1) != slash && p.kind(first-2) != slash && p.at(first-1) != "=" && p.kind(first-1) != other
 	case s.separator == slash:
-		return l.has(choice) && !l.has(freeForm) && (p.kind(first-1) == opener || p.kind(first-1) == colon) && !p.says(first-2, "format") && p.kind(first-1) != word
+		return l.has(choice) && !l.has(freeForm) && (p.kind(first-1) == opener || p.kind(first-1) == colon) && !p.says(first-2, "format") && !p.says(first-4, "for") && !p.says(first-3, "for")
 	case s.separator == semicolon:
 		return false
 	}
@@ -175,7 +177,7 @@ func (p *parser) introducesBare(s series, l lead) bool {
 		if !atEnd && !p.is(before-1, choice) || l.has(openDomain) && !isChoice || l.empty {
 			return false
 		}
-		return l.has(choice) && (!p.is(before-1, freeForm) || len(s.values) > 4 || l.has(ordering)) || l.picks() && (isChoice || len(s.values) > 4)
+		return l.has(choice) && (!p.is(before-1, freeForm) || p.says(before-2, "of", "the") || len(s.values) > 4 || l.has(ordering)) || l.picks() && (isChoice || len(s.values) > 4)
 	case comma:
 		return p.is(before-1, choice) && isChoice
 	case edge, stop, newline:

@@ -11,7 +11,8 @@ type class uint32
 const (
 	alternative  class = 1 << iota // or
 	conjoining                     // and
-	exemplifying                   // what follows is a sample
+	exemplifying                   // what follows is an example
+	sampling                       // what follows is a sample, unless a cue says otherwise
 	conditional                    // what follows is about another parameter, or about the result
 	closing                        // what follows is complete: "valid", "allowed"
 	valuesNoun                     // "values", "options"
@@ -19,6 +20,7 @@ const (
 	freeForm                       // names what the caller makes up: "query", "id"
 	openDomain                     // names what has more members than anyone lists: "country"
 	dataKind                       // as a list's member, describes a value instead of being one: "url"
+	paraphrase                     // usually stands for a shorter value: "ascending"
 	ordering                       // "sort by"
 	defaulting
 	absent // a default that is no value
@@ -31,8 +33,9 @@ var classes = []struct {
 }{
 	{alternative, `or ou oder o или 或 または 또는`},
 	{conjoining, `and et und y и 和`},
-	{exemplifying, `e.g eg ex example examples such like including include includes common commonly typical typically usually often
-		popular suggested sample instance ej z.b например 例如 比如 如 例 例えば 示例 예`},
+	{exemplifying, `e.g eg ex example examples such ej z.b  например 例如 比如 如 例 例えば 示例 예`},
+	{sampling, `like including include includes common commonly typical typically usually often popular suggested sample
+		some other special additional known`},
 	{conditional, `required when if unless applies ignored returned returns response contains containing contain depends depending
 		except not never without avoid cannot don't from between against across over`},
 	{closing, `valid allowed possible supported accepted permitted available acceptable legal
@@ -42,10 +45,12 @@ var classes = []struct {
 		strategy style size theme priority severity visibility role scope side category period interval granularity frequency resolution
 		orientation alignment position layout policy algorithm protocol encoding quality variant tier stage phase metric aggregation
 		operator behavior behaviour detail verbosity platform provider engine environment channel preset window range timeframe
-		scale gender condition outcome result verdict decision reason rating confidence precision output how whether which`},
+		scale gender condition outcome result verdict decision reason rating confidence precision output how whether which what depth degree family dimension criteria criterion
+		flavor shape speed plan`},
+	{paraphrase, `ascending descending`},
 	{ordering, `sort sorted order ordered group grouped rank ranked`},
 	{freeForm, `id ids identifier name names query keyword keywords term text path url uri reference ref key token message content
-		expression pattern date timestamp address title description number amount coordinates location input prompt search value
+		expression pattern date timestamp address title description number amount coordinates location input prompt slug selector value
 		owner user account file filename version limit maximum max timeout count note notes`},
 	{openDomain, `language country currency timezone symbol ticker city region locale model color colour font extension industry topic tag tags label labels`},
 	{dataKind, `id ids uuid guid slug url uri urn email path name username login handle alias string number integer int float boolean bool
@@ -90,7 +95,7 @@ var unspaced = []struct {
 	words []string
 }{
 	{exemplifying, []string{"例如", "比如", "示例", "例えば", "常见", "常用"}},
-	{closing | valuesNoun, []string{"可选值", "可选项", "枚举", "取值", "有效值", "只能", "必须是", "いずれか"}},
+	{closing | valuesNoun, []string{"可选值", "可选项", "枚举", "取值", "有效值", "いずれか"}},
 	{choice, []string{"类型", "模式", "格式", "排序", "状态", "方式", "单位", "范围", "级别", "種類", "形式"}},
 }
 
@@ -108,12 +113,12 @@ func classOfUnspaced(run string) class {
 
 // openEnds, anywhere in a description, say that more than the listed values is valid.
 var openEnds = []string{
-	" etc", ",etc", "/etc.", "...", "…", "and so on", "and more", "and others", "among others", "or other ", "any other", "or similar", "not limited to", "exhaustive",
+	"any of:", " etc", ",etc", "/etc.", "...", "…", "and so on", "and more", "and others", "among others", " or other ", "any other", " or similar", "not limited to", "exhaustive",
 	"-separated", " separated", "-delimited", " delimited", "separate multiple", "separate with", "combination", "combined with", "can be combined", "comma list",
-	"one or more", "any of", "multiple values", "multiple allowed", "json array", "json string", "json object", "json-encoded",
+	"one or more", " any of", "multiple values", "multiple allowed", "json array", "json string", "json object", "json-encoded",
 	"case-insensitive", "case insensitive", "not case sensitive", "not case-sensitive", "ignores case", "aliases", "synonym",
 	"also accept", "also support", "also valid", "also be ", "also work", "free text", "free-text", "free-form", "freeform", "natural language", "arbitrary",
-	"or a custom", "or custom ", "or any ", "or a specific", "custom values", "prefix with", "prefixed with", "suffix with", "prepend a", "prefix '-'", "prefix -", "leading -", "leading '-'",
+	" or a custom", " or custom ", " or any ", " or a specific", "custom values", "prefix with", "prefixed with", "suffix with", "prepend a", "prefix '-'", "prefix -", "leading -", "leading '-'",
 	"regex", "regular expression", "wildcard", "syntax", "qualifier", "full list", "complete list",
 	"等等", "等。", "等）", "等)", "等，", "逗号", "多个", "など", "usw.", "и т.д", "и др",
 }
