@@ -2,6 +2,8 @@
 package syntax
 
 import (
+	"fmt"
+
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -9,12 +11,26 @@ import (
 // MaxSize is the size in bytes of the largest file that is read.
 const MaxSize = 32 << 20
 
+// MaxDepth is the deepest nesting that is read.
+const MaxDepth = 256
+
+// maxValues keeps the tree of a file of tiny values to a quarter of a gigabyte.
+const maxValues = 2_000_000
+
+// The rules that a document's Faults name.
+const (
+	SyntaxRule   = "syntax"
+	EncodingRule = "encoding"
+	LimitRule    = "limit-exceeded"
+)
+
 // Format is a file's language.
 type Format uint8
 
 // The formats.
 const (
 	JSON Format = iota
+	// JSONLines is read as an array of its lines.
 	JSONLines
 	TOML
 	YAML
@@ -36,13 +52,36 @@ type Dialect struct {
 	// Reader names the program in messages, such as "Claude Code". It may be "".
 	Reader                        string
 	Comments, TrailingCommas, BOM Tolerance
+	// MayBeEmpty is set when the program takes a JSON file with no value for an empty object.
+	MayBeEmpty bool
 }
 
 // Parse reads as much of data as it can. It sets the document's File, Root, Faults, Directives and Renderer.
+//
+// Root is never nil. What could not be read is an Unknown value, and a container that lacks
+// its closing bracket or a member is Partial. A key with no value is a member with an Unknown value.
+// Bytes that are not UTF-8 stay in the file's text, so that a fix loses none, and are U+FFFD in values.
 func Parse(path string, data []byte, dialect Dialect) *lint.Document {
-	return &lint.Document{File: &tree.File{Path: path, Text: string(data)}}
+	src := &source{file: &tree.File{Path: path}, dialect: dialect}
+	switch {
+	case len(data) > MaxSize:
+		src.exceed(0, 0, fmt.Sprintf("the file is larger than %d MiB, so it is not checked", MaxSize>>20))
+	case src.decode(data):
+		src.read()
+	}
+	return src.document()
 }
 
-// Encode returns text, an edited form of original, as bytes in original's encoding.
-// A UTF-16 file whose byte order mark was removed becomes UTF-8.
-func Encode(text string, original []byte) []byte { return []byte(text) }
+func (s *source) read() {
+	readJSON(s)
+}
+
+func (s *source) document() *lint.Document {
+	if s.root == nil {
+		s.root = &tree.Node{State: tree.Unknown, Span: s.span(0, len(s.text))}
+	}
+	if s.invalidUTF8 {
+		mendValues(s.root)
+	}
+	return &lint.Document{File: s.file, Root: s.root, Faults: s.findings(), Directives: s.directives(), Renderer: newRenderer(s)}
+}

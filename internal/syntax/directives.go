@@ -1,0 +1,61 @@
+package syntax
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+const maxDirectives = 10_000
+
+// noteComment keeps the comment at text[start:end] if it is a suppression.
+func (s *source) noteComment(start, end int) {
+	if len(s.ignores) < maxDirectives && strings.Contains(s.text[start:end], lint.DirectivePrefix) {
+		if directive, ok := lint.ParseDirective(s.span(start, end)); ok {
+			s.ignores = append(s.ignores, directive)
+		}
+	}
+}
+
+// directives aims each suppression: at what starts its own line, or else at what follows it.
+func (s *source) directives() []lint.Directive {
+	if len(s.ignores) == 0 {
+		return nil
+	}
+	targets := s.targets()
+	from := func(at int) int {
+		i, _ := slices.BinarySearchFunc(targets, at, func(t tree.Span, at int) int { return cmp.Compare(t.Start, at) })
+		return i
+	}
+	line, searched := 0, 0
+	for i := range s.ignores {
+		comment := s.ignores[i].Span
+		if at := strings.LastIndexByte(s.text[searched:comment.Start], '\n'); at >= 0 {
+			line = searched + at + 1
+		}
+		searched = comment.Start
+		if !s.endsLine(comment.End) {
+			searched, line = comment.End, comment.End
+		}
+		if next := from(line); next < len(targets) {
+			s.ignores[i].Target = targets[next]
+		}
+	}
+	return s.ignores
+}
+
+// targets returns the extents of all members and items by position, the outer before the inner.
+func (s *source) targets() []tree.Span {
+	var targets []tree.Span
+	s.root.Walk(func(n *tree.Node) bool {
+		if n != s.root || !s.fixed[n] {
+			targets = append(targets, s.span(startOf(n), n.Span.End))
+		}
+		return true
+	})
+	slices.SortStableFunc(targets, func(a, b tree.Span) int { return cmp.Compare(a.Start, b.Start) })
+	return targets
+}

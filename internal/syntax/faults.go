@@ -1,0 +1,98 @@
+package syntax
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+const (
+	maxFaults  = 20
+	maxRelated = 10
+	// maxRepairs bounds one fix. Checking the fixed text again offers the rest.
+	maxRepairs = 20_000
+)
+
+// A cause is one kind of fault. Its message never quotes the file, which may hold secrets.
+type cause struct {
+	// rule is SyntaxRule when empty.
+	rule string
+	// message may hold {reader}, for the program that reads the file.
+	message string
+	// fix is the title of the fix, for the occurrences that can be repaired.
+	fix  string
+	safe bool
+	// habit marks a cause that is reported once, with one fix for all its occurrences.
+	habit  bool
+	remedy string
+}
+
+type fault struct {
+	*cause
+	spans []tree.Span
+	count int
+	edits []lint.Intent
+}
+
+func (s *source) report(c *cause, start, end int, edits ...lint.Edit) {
+	f := s.faultFor(c)
+	if f == nil {
+		return
+	}
+	if f.count++; len(f.spans) <= maxRelated {
+		f.spans = append(f.spans, s.span(start, end))
+	}
+	if len(f.edits) < maxRepairs {
+		for _, edit := range edits {
+			f.edits = append(f.edits, edit)
+		}
+	}
+}
+
+func (s *source) faultFor(c *cause) *fault {
+	if s.halted {
+		return nil
+	}
+	for _, f := range s.faults {
+		if c.habit && f.cause == c {
+			return f
+		}
+	}
+	if len(s.faults) >= maxFaults && c.rule != LimitRule {
+		return nil
+	}
+	s.faults = append(s.faults, &fault{cause: c})
+	return s.faults[len(s.faults)-1]
+}
+
+// exceed reports a limit, and ends the reading.
+func (s *source) exceed(start, end int, message string) {
+	s.report(&cause{rule: LimitRule, message: message}, start, end)
+	s.halted = true
+}
+
+func (s *source) findings() []lint.Finding {
+	var findings []lint.Finding
+	for _, f := range s.faults {
+		finding := lint.Finding{
+			Rule:    cmp.Or(f.rule, SyntaxRule),
+			Message: strings.ReplaceAll(f.message, "{reader}", cmp.Or(s.dialect.Reader, "a strict parser")),
+			Span:    f.spans[0],
+			Remedy:  f.remedy,
+		}
+		if f.count > 1 {
+			finding.Message += fmt.Sprintf(" (%d more in this file)", f.count-1)
+		}
+		for _, span := range f.spans[1:] {
+			finding.Related = append(finding.Related, lint.Related{Span: span, Message: "also here"})
+		}
+		if len(f.edits) > 0 {
+			finding.Fixes, finding.Remedy = []lint.Fix{{Title: f.fix, Safe: f.safe, Intents: f.edits}}, ""
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}

@@ -1,0 +1,228 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// maxDocuments is how many pasted documents are merged.
+const maxDocuments = 8
+
+func (s *scanner) readFile() {
+	if s.skip(); s.done() {
+		s.readEmpty()
+		return
+	}
+	if !s.findStart() {
+		return
+	}
+	s.root = s.readDocument()
+	if s.isFragment(s.root) {
+		s.reportFragment(s.root)
+	}
+	for documents := 1; ; documents++ {
+		end := s.end
+		comma := s.skipLeftovers()
+		if s.done() {
+			return
+		}
+		if c := s.text[s.pos]; (c != '{' && c != '[' && !s.keyAt(s.pos)) || documents == maxDocuments {
+			s.reportRest()
+			return
+		}
+		s.unbalanced = s.unbalanced || s.keyAt(s.pos)
+		s.readAnother(end, comma)
+	}
+}
+
+func (s *scanner) readEmpty() {
+	if !s.dialect.MayBeEmpty {
+		text := "{}" + s.eol
+		if !s.startsLine(s.pos) {
+			text = s.eol + text
+		}
+		s.slip(emptyFile, s.start, s.start, s.edit(s.pos, s.pos, text))
+		return
+	}
+	s.root = &tree.Node{Kind: tree.Object, Span: s.span(s.pos, s.pos)}
+	s.fix(s.root)
+}
+
+// findStart moves past prose to the first line that opens an object, and reports whether there is JSON to read.
+func (s *scanner) findStart() bool {
+	start := s.pos
+	if c := s.text[start]; c == '{' || c == '[' || s.quoteAt(start) > 0 {
+		return true
+	}
+	if kind, _ := literal(strings.TrimRight(s.text[start:s.lineEnd(start)], " \t")); kind != tree.NoKind {
+		return true
+	}
+	for line := s.nextLine(start); line < len(s.text); line = s.nextLine(line) {
+		if s.text[line] == '{' || strings.HasPrefix(s.text[line:], "```") {
+			s.slip(textBefore, start, s.lineEnd(start), s.edit(start, line, ""))
+			s.startLine(line)
+			s.skip()
+			return !s.done()
+		}
+	}
+	s.slip(notJSON, start, start+s.runeWidth(start))
+	return false
+}
+
+// readDocument reads a value, or members that were pasted without their braces.
+func (s *scanner) readDocument() *tree.Node {
+	node := s.newNode(nil, s.pos)
+	if s.quoteAt(s.pos) > 0 && s.colonWidth(s.blanksAfter(s.stringAt(s.pos, true).end)) > 0 {
+		s.container(node, tree.Object, frame{closer: '}', bare: true}, 0)
+		s.fix(node)
+	} else {
+		s.value(node)
+	}
+	return node
+}
+
+func (s *scanner) isFragment(node *tree.Node) bool {
+	return node.Is(tree.Object) && len(node.Children) > 0 && startOf(node.Children[0]) == node.Span.Start
+}
+
+func (s *scanner) reportFragment(node *tree.Node) {
+	first, last := node.Children[0], node.Children[len(node.Children)-1]
+	start, end := node.Span.Start, node.Span.End
+	indent := s.text[s.blanksBefore(start):start]
+	var edits []lint.Edit
+	switch {
+	case last.Partial || !last.Known() || node.Partial:
+	case end > last.Span.End && s.text[end-1] == '}':
+		edits = append(edits, s.edit(start-len(indent), start-len(indent), "{"+s.eol))
+	default:
+		// A pasted fragment often has its first line's indentation cut off, so its last line tells better.
+		if closer := last.Span.End - 1; len(last.Children) > 0 && s.startsLine(closer) {
+			indent = s.text[s.blanksBefore(closer):closer]
+		}
+		members := reindent(s.text[start:last.Span.End], indent, "  ")
+		edits = append(edits, s.edit(s.blanksBefore(start), last.Span.End, "{"+s.eol+"  "+members))
+		if s.at(end-1) == ',' {
+			edits = append(edits, s.edit(end-1, end, ""))
+		}
+		edits = append(edits, s.edit(end, end, s.eol+"}"))
+	}
+	s.report(fragment, first.KeySpan.Start, first.KeySpan.End, edits...)
+}
+
+// skipLeftovers passes commas and closing brackets after a document. It reports whether a comma leads on to more.
+func (s *scanner) skipLeftovers() (comma bool) {
+	for s.skip(); !s.done(); s.skip() {
+		at := s.pos
+		switch s.text[at] {
+		case '}', ']':
+			s.skipStray()
+		case ',', ';':
+			if s.pos++; s.spaceAfter(s.pos) < len(s.text) && strings.IndexByte(`{["`, s.text[s.spaceAfter(s.pos)]) >= 0 {
+				comma = true
+			} else {
+				s.slip(finalComma, at, at+1, s.edit(at, at+1, ""))
+			}
+		default:
+			return comma
+		}
+	}
+	return comma
+}
+
+func (s *scanner) reportRest() {
+	start, end := s.pos, s.lineEnd(s.pos)
+	if strings.ContainsAny(s.text[start:], "{}[]") {
+		s.root.Partial = s.root.Is(tree.Object) || s.root.Is(tree.Array)
+		s.slip(textAfter, start, end)
+		return
+	}
+	s.slip(textAfter, start, end, s.erase(start, len(strings.TrimRight(s.text, " \t\r\n"))))
+}
+
+// readAnother reads a further document, and merges it into the first so that its servers are checked too.
+func (s *scanner) readAnother(firstEnd int, afterComma bool) {
+	start, slips, quiet := s.pos, s.slips, s.pos <= s.quiet
+	other := s.readDocument()
+	var edits []lint.Edit
+	if s.slips == slips && !s.halted {
+		edits = s.mergeEdits(other, firstEnd, afterComma)
+	}
+	if s.slips++; !quiet {
+		s.report(secondDocument, start, start+s.runeWidth(start), edits...)
+	}
+	if !s.root.Is(tree.Object) || !other.Is(tree.Object) {
+		return
+	}
+	for _, member := range other.Children {
+		if into := s.root.Get(member.Key); into.Is(tree.Object) && member.Is(tree.Object) {
+			s.adopt(into, member.Partial, member.Children...)
+		} else {
+			s.adopt(s.root, other.Partial, member)
+		}
+	}
+}
+
+func (s *scanner) adopt(parent *tree.Node, partial bool, children ...*tree.Node) {
+	for _, child := range children {
+		child.Parent = parent
+	}
+	parent.Children, parent.Partial = append(parent.Children, children...), parent.Partial || partial
+	s.fix(parent)
+	s.fix(s.root)
+}
+
+// mergeEdits moves the members of other into the first document. It gives none if a value would be lost.
+func (s *scanner) mergeEdits(other *tree.Node, firstEnd int, afterComma bool) []lint.Edit {
+	const mostMembers = 1000
+	if !s.root.Is(tree.Object) || !other.Is(tree.Object) {
+		return nil
+	}
+	start := other.Span.Start
+	if afterComma || s.spaceAfter(firstEnd) == start {
+		start = firstEnd
+	}
+	intents := []lint.Intent{s.edit(start, other.Span.End, "")}
+	for _, member := range other.Children {
+		into, members := s.root, []*tree.Node{member}
+		if both := s.root.Get(member.Key); both.Is(tree.Object) && member.Is(tree.Object) {
+			into, members = both, member.Children
+		}
+		for _, moved := range members {
+			existing := into.Get(moved.Key)
+			if len(intents) > mostMembers || (existing != nil && existing.Span.Text() != moved.Span.Text()) {
+				return nil
+			}
+			if existing == nil {
+				intents = append(intents, lint.Set{Object: into, Key: moved.Key, Value: moved})
+			}
+		}
+	}
+	edits, _ := newRenderer(&s.source).Render(intents) // With no edits the finding has its remedy.
+	return edits
+}
+
+// readLines reads each line as a text of its own, so that a broken line spoils no other.
+func (s *scanner) readLines() {
+	whole := s.text
+	s.root = &tree.Node{Kind: tree.Array, Span: s.span(s.start, len(whole))}
+	s.fix(s.root)
+	for line := s.start; line < len(whole) && !s.halted; {
+		end, next := s.lineEnd(line), s.nextLine(line)
+		s.text = whole[:end]
+		s.startLine(line)
+		if s.skip(); !s.done() {
+			node := s.newNode(s.root, s.pos)
+			s.value(node)
+			s.root.Children = append(s.root.Children, node)
+			if s.skipLeftovers(); !s.done() {
+				s.slip(textAfter, s.pos, end)
+			}
+		}
+		s.text, line = whole, next
+	}
+	if s.root.Partial, s.unbalanced = s.halted, false; s.halted {
+		s.root.Children = s.root.Children[:min(len(s.root.Children), keptOnHalt)]
+	}
+}

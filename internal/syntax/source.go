@@ -1,0 +1,82 @@
+package syntax
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// source is one reading of a file: what the readers of all formats build, and the renderer consults.
+type source struct {
+	file    *tree.File
+	dialect Dialect
+	text    string
+	// start is the offset after a byte order mark.
+	start       int
+	invalidUTF8 bool
+
+	root *tree.Node
+	// fixed holds the nodes that no edit may replace or add to, as their spans are not simply their text.
+	fixed   map[*tree.Node]bool
+	ignores []lint.Directive
+	faults  []*fault
+	// halted is set once reading has been given up.
+	halted bool
+
+	values   int
+	nodes    []tree.Node
+	children []*tree.Node
+}
+
+const largestSlab = 1024
+
+func (s *source) span(start, end int) tree.Span {
+	return tree.Span{File: s.file, Start: start, End: end}
+}
+
+func (s *source) edit(start, end int, text string) lint.Edit {
+	return lint.Edit{Span: s.span(start, end), Text: text}
+}
+
+// newNode returns a node that starts at offset at, from a slab that grows with the file.
+func (s *source) newNode(parent *tree.Node, at int) *tree.Node {
+	if len(s.nodes) == 0 {
+		s.nodes = make([]tree.Node, min(s.values+16, largestSlab))
+	}
+	node := &s.nodes[0]
+	s.nodes = s.nodes[1:]
+	node.Parent, node.Span = parent, s.span(at, at)
+	if s.values++; s.values == maxValues {
+		s.exceed(at, at, fmt.Sprintf("the file holds more than %d million values, so it is not checked", maxValues/1_000_000))
+	}
+	return node
+}
+
+// keep copies a list of children into a slab.
+func (s *source) keep(nodes []*tree.Node) []*tree.Node {
+	if len(nodes) > largestSlab/4 {
+		return slices.Clone(nodes)
+	}
+	if len(nodes) > len(s.children) {
+		s.children = make([]*tree.Node, min(s.values+16, largestSlab))
+	}
+	kept := s.children[:len(nodes):len(nodes)]
+	s.children = s.children[copy(kept, nodes):]
+	return kept
+}
+
+func (s *source) fix(node *tree.Node) {
+	if s.fixed == nil {
+		s.fixed = map[*tree.Node]bool{}
+	}
+	s.fixed[node] = true
+}
+
+func (s *source) tooDeep(at int) {
+	s.exceed(at, at+1, fmt.Sprintf("values are nested more than %d levels deep, so the rest of the file is not checked", MaxDepth))
+}
+
+// startOf returns where a member or an item begins.
+func startOf(node *tree.Node) int { return node.Label().Start }
