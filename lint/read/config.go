@@ -1,9 +1,168 @@
 package read
 
-import "github.com/mcpvet/mcpvet/lint"
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/secret"
+	"github.com/mcpvet/mcpvet/internal/syntax"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
 
 // KnownConfig reports whether some host reads a config at path.
-func KnownConfig(path string) bool { return false }
+func KnownConfig(path string) bool { return hosts.Match(path) != nil }
 
 // readConfig returns nil unless the file is a config or a manifest.
-func readConfig(path string, data []byte, options Options) *lint.Document { return nil }
+func readConfig(path string, data []byte, options Options) *lint.Document {
+	if doc := readManifest(path, data); doc != nil {
+		return doc
+	}
+	host, told := hostOf(path, data, options)
+	if host == nil {
+		return nil
+	}
+	doc := syntax.Parse(path, data, host.DialectAt(path))
+	doc.Kind, doc.Host = lint.Config, host.ID
+	doc.Servers = servers(doc)
+	if !isOurs(doc, told) {
+		return nil
+	}
+	doc.Secrets = secret.InDocument(doc)
+	return doc
+}
+
+// hostOf returns the host to read a file as, and whether the path tells that it is that host's config.
+func hostOf(path string, data []byte, options Options) (host *hosts.Host, told bool) {
+	matched := hosts.Match(path)
+	told = matched != nil && matched != hosts.Any()
+	chosen := hosts.ByID(options.Host)
+	switch {
+	case matched == nil && !mayHoldServers(path, data, options, chosen):
+		return nil, false
+	case chosen != nil:
+		return chosen.For(path), told
+	case matched == nil:
+		return hosts.Any(), false
+	case told && filepath.Base(path) == ".mcp.json" && matched.Place(path).Instead == "":
+		return dotMCPHost(path, data, matched), true
+	}
+	return matched, told
+}
+
+func mayHoldServers(path string, data []byte, options Options, chosen *hosts.Host) bool {
+	if !options.Named && !slices.Contains([]string{".json", ".jsonc"}, filepath.Ext(path)) && chosen == nil {
+		return false
+	}
+	return mentions(data, `"mcpServers"`) || (chosen != nil && (options.Named || mentions(data, chosen.Root[0])))
+}
+
+// mentions reports whether data holds an ASCII word, in UTF-8 or UTF-16.
+func mentions(data []byte, word string) bool {
+	if bytes.IndexByte(data[:min(len(data), 8)], 0) >= 0 {
+		word = strings.Join(strings.Split(word, ""), "\x00")
+	}
+	return bytes.Contains(data, []byte(word))
+}
+
+// dotMCPHost tells a project's .mcp.json from a plugin's, for which several hosts have rules of their own.
+func dotMCPHost(path string, data []byte, project *hosts.Host) *hosts.Host {
+	dir := filepath.Dir(path)
+	folders := strings.ToLower(filepath.Base(dir) + "/" + filepath.Base(filepath.Dir(dir)))
+	switch {
+	case !strings.Contains(folders, "plugin") && !strings.HasSuffix(folders, "/extensions"):
+		return project
+	case mentions(data, "${CLAUDE_PLUGIN_"):
+		return hosts.ByID("claude-code-plugin")
+	}
+	return hosts.Any()
+}
+
+// isOurs leaves alone a file that only might have been a config, and general settings that say nothing of MCP.
+func isOurs(doc *lint.Document, told bool) bool {
+	switch {
+	case !told:
+		listsTools := slices.ContainsFunc(doc.Root.Get("tools").Items(), func(tool *tree.Node) bool { return tool.Is(tree.Object) })
+		return !listsTools && (hosts.Proper(doc).Is(tree.Object) && !hosts.PlaceOf(doc).Shared ||
+			slices.ContainsFunc(doc.Servers, func(s *lint.Server) bool { return hosts.IsEntry(s.Node) }))
+	case hosts.PlaceOf(doc).Shared:
+		return len(hosts.Groups(doc)) > 0 || strings.Contains(strings.ToLower(doc.File.Text), "mcp") || strings.Contains(doc.File.Text, hosts.Of(doc).Root[0])
+	}
+	return true
+}
+
+func servers(doc *lint.Document) []*lint.Server {
+	host := hosts.Of(doc)
+	groups := hosts.Groups(doc)
+	isGroup := make(map[*tree.Node]bool, len(groups))
+	for _, group := range groups {
+		isGroup[group.Node] = true
+	}
+	var all []*lint.Server
+	for _, group := range groups {
+		if group.Single {
+			server := newServer(host, group.Node)
+			server.Name, server.Unread = group.Node.Get("name").Str(), group.Misplaced
+			all = append(all, server)
+			continue
+		}
+		latest := map[string]*lint.Server{}
+		for _, entry := range group.Node.Children {
+			if isGroup[entry] || !isServer(doc, group, entry) {
+				continue
+			}
+			server := newServer(host, entry)
+			server.Unread = group.Misplaced
+			if earlier := latest[server.Name]; earlier != nil && group.Node.Is(tree.Object) {
+				earlier.Unread = true
+			}
+			latest[server.Name] = server
+			all = append(all, server)
+		}
+	}
+	return all
+}
+
+// isServer leaves out what stands beside the servers of a bare map, and the paths that a plugin lists in their place.
+func isServer(doc *lint.Document, group hosts.Group, entry *tree.Node) bool {
+	switch {
+	case !entry.Known():
+		return false
+	case group.Node == doc.Root:
+		return entry.Is(tree.Object) && (hosts.IsEntry(entry) || hosts.Find(hosts.Of(doc).Siblings, entry.Key) == nil)
+	case group.Node.Is(tree.Array):
+		return entry.Is(tree.Object)
+	}
+	return true
+}
+
+func newServer(host *hosts.Host, entry *tree.Node) *lint.Server {
+	server := &lint.Server{Name: entry.Key, Node: entry}
+	if entry.Parent.Is(tree.Array) {
+		server.Name = entry.Get("name").Str()
+	}
+	// Some hosts let the keys sit one level down: Cline's transport, Zed's older command, Continue's requestOptions.
+	member := func(role hosts.Role) *tree.Node {
+		for _, key := range host.Keys {
+			for _, inner := range key.Keys {
+				if inner.Role != role {
+					continue
+				}
+				if nested := entry.Get(key.Name); nested.Is(tree.Object) && nested.Get(inner.Name) != nil {
+					return nested.Get(inner.Name)
+				}
+			}
+		}
+		return host.Member(entry, role)
+	}
+	server.Type, server.Command, server.Args = member(hosts.TypeRole), member(hosts.CommandRole), member(hosts.ArgsRole)
+	server.Env, server.Cwd = member(hosts.EnvRole), member(hosts.CwdRole)
+	server.URL, server.Headers = member(hosts.URLRole), member(hosts.HeadersRole)
+	if older := entry.Get("httpUrl"); older.Known() && host.Key(older.Key) != nil {
+		server.URL = older // It wins over "url".
+	}
+	return server
+}

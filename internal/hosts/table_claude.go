@@ -1,0 +1,91 @@
+package hosts
+
+import (
+	"slices"
+	"time"
+
+	"github.com/mcpvet/mcpvet/internal/syntax"
+)
+
+var (
+	strictJSON = syntax.Dialect{Comments: syntax.Refused, TrailingCommas: syntax.Refused}
+	jsonc      = syntax.Dialect{Comments: syntax.Accepted, TrailingCommas: syntax.Accepted}
+	launchKeys = []Role{CommandRole, ArgsRole, EnvRole, URLRole, HeadersRole}
+)
+
+func withBOM(dialect syntax.Dialect, bom syntax.Tolerance) syntax.Dialect {
+	dialect.BOM = bom
+	return dialect
+}
+
+func claudeDesktop() *Host {
+	return &Host{
+		ID: "claude-desktop", Name: "Claude Desktop", Root: mcpServers,
+		Dialect: withBOM(strictJSON, syntax.Refused),
+		Places: []Place{
+			user("<app>/Claude/claude_desktop_config.json").matching("claude_desktop_config*.json"),
+			user("<local>/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json").on("windows"),
+		},
+		Keys:         []Key{command, args, env, typeKey.saying("Not needed: this file holds only local servers.").unconfirmed()},
+		AllKeysKnown: true,
+		OnInvalid:    "skips this entry",
+		OffSwitch:    "remove the entry, or turn the server off in the app's settings",
+		Transports:   Transports{Stdio: []string{"stdio"}},
+		Variables:    Variables{Known: true},
+		Tools:        ToolLimits{Bare: true, MaxName: 64, NamesUnconfirmed: true},
+	}
+}
+
+func claudeCode() *Host {
+	return &Host{
+		ID: "claude-code", Name: "Claude Code", Root: mcpServers,
+		Dialect: withBOM(strictJSON, syntax.Accepted),
+		Places: append(system("managed-mcp.json", "/etc/claude-code", "/Library/Application Support/ClaudeCode", "C:/Program Files/ClaudeCode"),
+			workspace(".mcp.json"),
+			user("~/.claude.json").shared(),
+			workspace(".claude/settings.json").shared().unread(".mcp.json"),
+			workspace(".claude/settings.local.json").shared().unread(".mcp.json"),
+			user("~/.claude/settings.json").shared().unread(".mcp.json"),
+			workspace(".claude/.mcp.json").unread(".mcp.json"),
+			workspace(".claude/mcp.json").unread(".mcp.json"),
+			workspace(".claude/mcp[-_]servers.json").unread(".mcp.json"),
+		),
+		Keys: []Key{
+			typeKey.saying("How the server is reached. Without it the entry counts as stdio, even with a URL."),
+			command, args, env, url.saying("The address of a remote server. An empty one marks a server that is not set up yet."), headers,
+			plain("headersHelper", String, "A shell command that prints headers as JSON.").as(HelperRole).on(Remote),
+			oauth(clientID("clientId"), callbackPort("callbackPort"),
+				plain("authServerMetadataUrl", String, "The https address of the authorization server's metadata."),
+				plain("scopes", String, "The OAuth scopes to ask for, separated by spaces.")),
+			timeout(time.Millisecond, "It applies to each call, and a value below 1000 is ignored."),
+			plain("alwaysLoad", Bool, "Loads the server's tools at the start, not through tool search."),
+		},
+		AllKeysKnown: true,
+		OnInvalid:    "skips this entry",
+		OffSwitch:    `list it under "disabledMcpjsonServers" in .claude/settings.json`,
+		Transports: Transports{
+			Stdio: []string{"stdio"}, HTTP: []string{"http", "streamable-http"}, SSE: []string{"sse"}, Other: []string{"ws"},
+			Checked: true, UntypedURL: Stdio, Schemes: []string{"ws", "wss"},
+		},
+		Variables: Variables{Known: true, Styles: []Style{Braced, Defaulted}, Roles: launchKeys},
+		Merge:     Merge{Known: true},
+		Servers:   ServerLimits{Reserved: []string{"workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser"}},
+		Tools: ToolLimits{
+			Named: true, Prefix: "mcp__", Separator: "__", Punctuation: "_-", MaxName: 128, NamesUnconfirmed: true, MaxDescription: 2048,
+		},
+	}
+}
+
+func claudeCodePlugin() *Host {
+	host := claudeCode()
+	host.ID, host.VariantOf = "claude-code-plugin", host.ID
+	host.Places = []Place{plugin(".mcp.json").bare(), plugin(".claude-plugin/plugin.json").shared()}
+	host.OffSwitch = "remove the entry, or disable the plugin"
+	host.Variables.Styles = append(host.Variables.Styles, Option)
+	host.Variables.Roles = append(slices.Clone(launchKeys), HelperRole)
+	host.Variables.Builtins = []BuiltinVariable{
+		{"CLAUDE_PLUGIN_ROOT", PluginFolder}, {"CLAUDE_PLUGIN_DATA", "the plugin's data folder"}, {"CLAUDE_PROJECT_DIR", WorkspaceFolder},
+	}
+	host.Merge, host.Servers = Merge{}, ServerLimits{} // Names are scoped by the plugin's.
+	return host
+}

@@ -1,0 +1,117 @@
+package hosts
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+)
+
+// ToolLimits are how a host names a server's tools to the model, and what it caps.
+type ToolLimits struct {
+	// Named is set when the form of the name is known: Prefix, the server's name, Separator, the tool's name.
+	Named             bool
+	Prefix, Separator string
+	// Bare names leave out the server's.
+	Bare bool
+	// Punctuation is what survives besides ASCII letters and digits; the rest becomes "_". With "", all survives.
+	Punctuation string
+	// DropsOdd removes the other characters instead, except blanks.
+	DropsOdd bool
+	// MaxPrefix caps all that stands before the tool's own name, and MaxName the whole.
+	MaxPrefix, MaxName int
+	// Overflow is what happens to a longer name.
+	Overflow Overflow
+	// NamesUnconfirmed is set when MaxName or the shaping is known only at second hand.
+	NamesUnconfirmed bool
+
+	// MaxTools caps the tools of all servers together, and MaxPerServer those of one.
+	MaxTools, MaxPerServer int
+	// OverTools says what happens above the cap, as a predicate.
+	OverTools string
+	// CountUnconfirmed is set when the cap may no longer hold.
+	CountUnconfirmed bool
+	// MaxDescription is the length at which a description is cut.
+	MaxDescription int
+	// NeedsDescription hosts drop a tool that has none.
+	NeedsDescription bool
+	// BuiltIn are the host's own tools, as the model sees them.
+	BuiltIn []string
+}
+
+// Overflow is what a host does with a name that is too long.
+type Overflow uint8
+
+// The outcomes.
+const (
+	Dropped   Overflow = iota // the tool is left out
+	Cut                       // the end is cut off
+	CutMiddle                 // the middle gives way to "..."
+	Hashed                    // the end gives way to a hash, so that names stay distinct
+)
+
+// ToolName is a tool's name as the model sees it.
+type ToolName struct {
+	// Name is the result. A hash in it stands for the host's own.
+	Name string
+	// Full is the name before any cut.
+	Full string
+	// Sanitised is set when the tool's own name lost a character, and TooLong when Full is over the cap.
+	Sanitised, TooLong bool
+}
+
+// ToolName returns the name under which the host offers a server's tool.
+// Where the form is not known, the name is the two joined, which serves for its length.
+func (h *Host) ToolName(server, tool string) ToolName {
+	t := &h.Tools
+	own := t.sanitise(tool)
+	full := h.ToolPrefix(server) + own
+	name := ToolName{Name: full, Full: full, Sanitised: own != tool, TooLong: t.MaxName > 0 && len(full) > t.MaxName}
+	if !name.TooLong {
+		return name
+	}
+	switch t.Overflow {
+	case Cut:
+		name.Name = full[:t.MaxName]
+	case CutMiddle:
+		half := (t.MaxName - len("...")) / 2
+		name.Name = full[:half] + "..." + full[len(full)-half:]
+	case Hashed:
+		sum := sha256.Sum256([]byte(server + "\x00" + tool))
+		tag := "_" + hex.EncodeToString(sum[:4])
+		name.Name = full[:t.MaxName-len(tag)] + tag
+	}
+	return name
+}
+
+// ToolPrefix returns what the host puts before the names of a server's tools.
+func (h *Host) ToolPrefix(server string) string {
+	t := &h.Tools
+	if t.Bare {
+		return ""
+	}
+	prefix := t.Prefix + t.sanitise(server)
+	if room := t.MaxPrefix - len(t.Separator); t.MaxPrefix > 0 && len(prefix) > room {
+		prefix = prefix[:room]
+	}
+	return prefix + t.Separator
+}
+
+func (t *ToolLimits) sanitise(name string) string {
+	if t.Punctuation == "" {
+		return name
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case Permits(t.Punctuation, r):
+			return r
+		case t.DropsOdd && r != ' ':
+			return -1
+		}
+		return '_'
+	}, name)
+}
+
+// Permits reports whether r is an ASCII letter or digit, or in punctuation.
+func Permits(punctuation string, r rune) bool {
+	return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || strings.ContainsRune(punctuation, r)
+}

@@ -1,0 +1,142 @@
+package hosts
+
+import (
+	"slices"
+	"strings"
+)
+
+// Style is a way to write a variable. Its value shows the form, with X for the name.
+type Style string
+
+// The styles.
+const (
+	Dollar    Style = "$X"
+	Braced    Style = "${X}"
+	Defaulted Style = "${X:-default}"
+	EnvColon  Style = "${env:X}"
+	Input     Style = "${input:X}"
+	FileColon Style = "${file:X}"
+	Editor    Style = "${config:X}" // also ${command:X} and ${workspaceFolder:X}
+	Option    Style = "${user_config.X}"
+	BareEnv   Style = "{env:X}"
+	BareFile  Style = "{file:X}"
+	Percent   Style = "%X%"
+	Secrets   Style = "${{ secrets.X }}" // also ${{ inputs.X }}
+	// Builtin is a name that some host supplies itself, such as ${workspaceFolder}.
+	Builtin Style = "${builtin}"
+	// Foreign is a form of no host, such as ${process.env.X}.
+	Foreign Style = "${env.X}"
+)
+
+// Doc says in one sentence what a variable of this style stands for.
+func (s Style) Doc() string {
+	switch s {
+	case Defaulted:
+		return "An environment variable, or the default when it is unset."
+	case Input:
+		return "The answer to one of the file's inputs."
+	case FileColon, BareFile:
+		return "The content of a file."
+	case Editor:
+		return "One of the editor's settings."
+	case Option:
+		return "An option that the user set on installing."
+	case Secrets:
+		return "A secret from the host's store or a .env file."
+	}
+	return "An environment variable."
+}
+
+// Write returns a reference to name.
+func (s Style) Write(name string) string { return strings.Replace(string(s), "X", name, 1) }
+
+// Variables are what a host expands in an entry.
+type Variables struct {
+	// Known is set when the host expands nothing but what is listed.
+	Known bool
+	// Styles begin with the one to write for an environment variable.
+	Styles []Style
+	// Builtins are written "${name}".
+	Builtins []BuiltinVariable
+	// Roles are the keys known to be expanded. With none, all are.
+	Roles []Role
+	// EmptiesUnset hosts put nothing in place of an unset variable in the environment.
+	EmptiesUnset bool
+	// Tilde lists the keys in which a leading "~" is, or may be, the home folder.
+	Tilde []Role
+	// ShellCommand hosts expand the shell's forms in the command.
+	ShellCommand bool
+}
+
+// BuiltinVariable is a value that the host supplies.
+type BuiltinVariable struct {
+	Name    string
+	Meaning Meaning
+}
+
+// Meaning says in a few words what a built-in variable stands for.
+type Meaning string
+
+// The meanings that more than one host has a name for.
+const (
+	WorkspaceFolder Meaning = "the workspace folder"
+	WorkspaceName   Meaning = "the name of the workspace folder"
+	HomeFolder      Meaning = "the user's home folder"
+	PluginFolder    Meaning = "the folder of the plugin or extension"
+	PathSeparator   Meaning = "the system's path separator"
+	EditorState     Meaning = "a value from the editor's state"
+)
+
+// Builtin returns what the host means by "${name}", or "".
+func (v *Variables) Builtin(name string) Meaning {
+	for _, builtin := range v.Builtins {
+		if builtin.Name == name {
+			return builtin.Meaning
+		}
+	}
+	return ""
+}
+
+// Expands reports whether the host understands a reference.
+func (v *Variables) Expands(ref Reference) bool {
+	if ref.Style == Builtin {
+		return v.Builtin(ref.Name) != ""
+	}
+	return slices.Contains(v.Styles, ref.Style)
+}
+
+// ExpandsIn reports whether the host is known to expand variables in keys of that role.
+func (v *Variables) ExpandsIn(role Role) bool {
+	return len(v.Styles) > 0 && (v.Roles == nil || slices.Contains(v.Roles, role))
+}
+
+// Env returns the host's reference to an environment variable, or "".
+func (v *Variables) Env(name string) string {
+	if len(v.Styles) == 0 {
+		return ""
+	}
+	return v.Styles[0].Write(name)
+}
+
+// For returns the host's reference with that meaning, or "".
+func (v *Variables) For(meaning Meaning) string {
+	for _, builtin := range v.Builtins {
+		if builtin.Meaning == meaning && meaning != EditorState {
+			return Braced.Write(builtin.Name)
+		}
+	}
+	if meaning == HomeFolder && len(v.Styles) > 0 && v.Styles[0] != Secrets {
+		return v.Env("HOME")
+	}
+	return ""
+}
+
+// BuiltinOwner returns the first host that supplies "${name}", or nil.
+func BuiltinOwner(name string) *Host {
+	for _, host := range All() {
+		if host.Variables.Builtin(name) != "" {
+			return host
+		}
+	}
+	return nil
+}

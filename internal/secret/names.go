@@ -1,0 +1,112 @@
+package secret
+
+import (
+	"slices"
+	"strings"
+)
+
+type nameKind uint8
+
+const (
+	notSecret nameKind = iota
+	token              // a generated value
+	password           // a value that a person may have chosen
+)
+
+// Named reports whether a variable, header or flag of that name holds a credential.
+func Named(name string) bool { return kindOf(name) != notSecret }
+
+// kindOf goes by the last word, so that TOKEN_FILE and AUTH_MODE are settings.
+func kindOf(name string) nameKind {
+	words := wordsOf(name)
+	for len(words) > 1 && isQualifier(words[len(words)-1]) {
+		words = words[:len(words)-1]
+	}
+	if len(words) == 0 || slices.Contains(words, "public") || slices.Contains(words, "publishable") {
+		return notSecret
+	}
+	last := words[len(words)-1]
+	switch {
+	case name == "PWD":
+		return notSecret
+	case last == "pass" || last == "pwd" || hasSuffix(last, "password", "passwd", "passphrase"):
+		return password
+	case last == "key" && len(words) > 1 && namesPlainKey(words[len(words)-2]):
+		return notSecret
+	case hasSuffix(last, "token", "secret", "apikey", "accesskey", "secretkey", "privatekey", "authkey"):
+		return token
+	}
+	switch last {
+	case "key", "pat", "auth", "authorization", "bearer", "credential", "credentials", "cookie", "jwt", "sig", "signature":
+		return token
+	}
+	return notSecret
+}
+
+func isQualifier(word string) bool {
+	switch word {
+	case "prod", "production", "dev", "staging", "live", "value", "b64", "base64":
+		return true
+	}
+	return strings.Trim(word, "v0123456789") == ""
+}
+
+// namesPlainKey knows the keys that open nothing.
+func namesPlainKey(word string) bool {
+	switch word {
+	case "project", "space", "issue", "sort", "primary", "partition", "cache", "object", "row", "idempotency", "routing", "org", "organization", "team", "site", "host":
+		return true
+	}
+	return false
+}
+
+// namesPublicValue reports whether the name says that a random look is to be expected.
+func namesPublicValue(name string) bool {
+	return slices.ContainsFunc(wordsOf(name), func(word string) bool {
+		switch word {
+		case "id", "ids", "sid", "uuid", "hash", "sha", "checksum", "digest", "integrity", "commit", "rev", "ref", "fingerprint", "public", "publishable",
+			"address", "wallet", "contract", "folder", "dir", "path", "file", "bucket", "model", "icon", "image", "config", "cert", "certificate":
+			return true
+		}
+		return false
+	})
+}
+
+// wordsOf splits snake, kebab and camel case, into lower case.
+func wordsOf(name string) []string {
+	var words []string
+	start := 0
+	for at := 0; at <= len(name); at++ {
+		separator := at == len(name) || !isAlnum(name[at])
+		if !separator && (at == 0 || !isUpper(name[at]) || !isLower(name[at-1])) {
+			continue
+		}
+		if start < at {
+			words = append(words, strings.ToLower(name[start:at]))
+		}
+		if start = at; separator {
+			start++
+		}
+	}
+	return words
+}
+
+func hasSuffix(word string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(word, suffix) })
+}
+
+// Variable returns a name for the environment variable that could hold a server's secret.
+func Variable(server, name string) string {
+	if name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == "" && strings.Contains(name, "_") {
+		return name
+	}
+	words := slices.DeleteFunc(wordsOf(name), func(word string) bool { return word == "x" })
+	if kindOf(name) == notSecret || strings.EqualFold(name, "authorization") {
+		words = []string{"token"}
+	}
+	variable := strings.ToUpper(strings.Join(slices.Compact(append(wordsOf(server), words...)), "_"))
+	if isDigit(variable[0]) {
+		return "MCP_" + variable
+	}
+	return variable
+}

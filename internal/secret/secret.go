@@ -1,0 +1,186 @@
+// Package secret finds credentials in text: by known token formats, by the name that they go under, and by look.
+package secret
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+// Match is a credential in a string.
+type Match struct {
+	Start, End int
+	// Name is the variable, header, flag or parameter that it goes under, if any.
+	Name string
+	// What describes it: "a GitHub token".
+	What string
+	// Doubtful values are hidden, but not reported: they have a secret's name and not its look.
+	Doubtful bool
+}
+
+// Find returns the credentials in value, in order. Name is the key or flag that value stands under, or "".
+func Find(name, value string) []Match {
+	matches := slices.Concat(knownTokens(value), urlPasswords(value), underName(name, value, 0, len(value)), assignments(value))
+	if !namesPublicValue(name) {
+		matches = append(matches, randomRuns(value)...)
+	}
+	return settle(matches, name)
+}
+
+// settle merges overlapping matches, keeping the description of the one that was found first.
+func settle(matches []Match, name string) []Match {
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Compare(a.Start, b.Start) })
+	var merged []Match
+	for _, match := range matches {
+		if len(merged) == 0 || match.Start >= merged[len(merged)-1].End {
+			merged = append(merged, match)
+			continue
+		}
+		last := &merged[len(merged)-1]
+		last.End, last.Name, last.Doubtful = max(last.End, match.End), cmp.Or(last.Name, match.Name), last.Doubtful && match.Doubtful
+	}
+	for i := range merged {
+		merged[i].Name = cmp.Or(merged[i].Name, name)
+	}
+	return merged
+}
+
+// Mask hides whatever looks like a credential in text, such as a line of source.
+func Mask(text string) string { return MaskValue("", text) }
+
+// MaskValue hides the credentials in a value that stands under name.
+func MaskValue(name, value string) string {
+	var out strings.Builder
+	done := 0
+	for _, match := range Find(name, value) {
+		out.WriteString(value[done:match.Start])
+		out.WriteString(lint.Masked)
+		done = match.End
+	}
+	return out.String() + value[done:]
+}
+
+// urlPasswords finds the password in scheme://user:password@host.
+func urlPasswords(text string) []Match {
+	var matches []Match
+	for at := 0; ; {
+		scheme := strings.Index(text[at:], "://")
+		if scheme < 0 {
+			return matches
+		}
+		at += scheme + len("://")
+		authority := text[at : at+until(text[at:], "/ \t\n\"'")]
+		userinfo := authority[:max(strings.LastIndexByte(authority, '@'), 0)]
+		user, password, _ := strings.Cut(withoutReferences(userinfo), ":")
+		if password != "" && password != user && isLiteral(userinfo[len(user)+1:]) && !isStandIn(password) {
+			matches = append(matches, Match{Start: at + len(user) + 1, End: at + len(userinfo), What: "a password"})
+		}
+	}
+}
+
+// assignments finds NAME=value, "name": "value", Name: value and --name value, where the name is a secret's.
+func assignments(text string) []Match {
+	var matches []Match
+	for at := 0; at < len(text); at++ {
+		start := at
+		for at < len(text) && isNameByte(text[at]) {
+			at++
+		}
+		name := text[start:at]
+		if name == "" || at == len(text) || kindOf(name) == notSecret || inReference(text, start) {
+			continue
+		}
+		if from, to := assignedValue(text, start, at); from < to {
+			matches = append(matches, underName(name, text, from, to)...)
+			at = to - 1
+		}
+	}
+	return matches
+}
+
+// assignedValue returns the bounds of the value that follows the name in text[start:at].
+func assignedValue(text string, start, at int) (from, to int) {
+	skip := func(set string) {
+		for at < len(text) && strings.IndexByte(set, text[at]) >= 0 {
+			at++
+		}
+	}
+	nameEnd := at
+	skip(`"'\ `)
+	switch {
+	case at < len(text) && (text[at] == '=' || text[at] == ':'):
+		at++
+	case text[start] != '-' || at == nameEnd:
+		return 0, 0
+	case at < len(text) && text[at] == ',':
+		at++
+	}
+	skip(`\ `)
+	ends := " \t\r\n\"'&;,\\"
+	if start == 0 && at == nameEnd+1 && !strings.ContainsAny(text, " ;") && strings.Count(text, "=") == 1 {
+		ends = "" // A lone NAME=value argument, whose value may hold anything.
+	}
+	if at < len(text) && (text[at] == '"' || text[at] == '\'') {
+		ends = text[at:at+1] + "\n"
+		at++
+	}
+	at += schemeLength(text[at:])
+	return at, at + len(strings.TrimRight(text[at:at+until(text[at:], ends)], `\`))
+}
+
+// underName judges text[from:to], the value of name.
+func underName(name, text string, from, to int) []Match {
+	kind := kindOf(name)
+	scheme := schemeLength(text[from:to])
+	if kind == notSecret && scheme == 0 {
+		return nil
+	}
+	from += scheme
+	value := strings.TrimSpace(text[from:to])
+	from += strings.Index(text[from:to], value)
+	if _, fallback, ok := strings.Cut(value, ":-"); ok && strings.HasPrefix(value, "${") && strings.HasSuffix(fallback, "}") {
+		from, value = from+len(value)-len(fallback), strings.TrimSuffix(fallback, "}")
+	}
+	if len(value) < 4 || !isLiteral(value) || isStandIn(value) || isSetting(value) || (kind == notSecret && !looksGenerated(value)) {
+		return nil
+	}
+	match := Match{Start: from, End: from + len(value), Name: name, What: "a password"}
+	if kind != password {
+		match.What, match.Doubtful = "a credential", !looksGenerated(value)
+	}
+	if match.Doubtful && len(value) < 8 {
+		return nil
+	}
+	return []Match{match}
+}
+
+// schemeLength measures the word before an HTTP credential, with its blank.
+func schemeLength(value string) int {
+	for _, scheme := range []string{"Bearer ", "Basic ", "Token ", "ApiKey ", "Api-Key "} {
+		if len(value) >= len(scheme) && strings.EqualFold(value[:len(scheme)], scheme) {
+			return len(scheme)
+		}
+	}
+	return 0
+}
+
+func inReference(text string, at int) bool {
+	before := text[:at]
+	return strings.HasSuffix(before, "${") || strings.HasSuffix(before, "$") || strings.HasSuffix(before, "env:") || strings.HasSuffix(before, "input:")
+}
+
+// until returns the length of text before any byte of ends.
+func until(text, ends string) int {
+	if at := strings.IndexAny(text, ends); at >= 0 {
+		return at
+	}
+	return len(text)
+}
+
+func isNameByte(b byte) bool { return isAlnum(b) || b == '_' || b == '-' }
+func isAlnum(b byte) bool    { return isLower(b) || isUpper(b) || isDigit(b) }
+func isLower(b byte) bool    { return 'a' <= b && b <= 'z' }
+func isUpper(b byte) bool    { return 'A' <= b && b <= 'Z' }
+func isDigit(b byte) bool    { return '0' <= b && b <= '9' }

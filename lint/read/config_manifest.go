@@ -1,0 +1,56 @@
+package read
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/secret"
+	"github.com/mcpvet/mcpvet/internal/syntax"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// readManifest returns nil unless the file is a registry's server.json or an MCPB manifest.json.
+// Both names are common, so the content must agree.
+func readManifest(path string, data []byte) *lint.Document {
+	var reader string
+	var agrees func(root *tree.Node) bool
+	switch filepath.Base(path) {
+	case "server.json":
+		reader, agrees = "the MCP registry", isRegistryRecord
+	case "manifest.json":
+		reader, agrees = "the MCPB tool", isBundleManifest
+	default:
+		return nil
+	}
+	doc := syntax.Parse(path, data, syntax.Dialect{Reader: reader, Comments: syntax.Refused, TrailingCommas: syntax.Refused})
+	if !agrees(doc.Root) {
+		return nil
+	}
+	doc.Kind, doc.Secrets = lint.Manifest, secret.InDocument(doc)
+	addTools(doc)
+	return doc
+}
+
+func isRegistryRecord(root *tree.Node) bool {
+	if schema := root.Get("$schema").Str(); schema != "" {
+		return strings.Contains(schema, "modelcontextprotocol") && strings.Contains(schema, "server")
+	}
+	for _, pkg := range root.Get("packages").Items() {
+		if pkg.Get("registryType").Known() || pkg.Get("registry_type").Known() || pkg.Get("registry_name").Known() {
+			return true
+		}
+	}
+	for _, remote := range root.Get("remotes").Items() {
+		if remote.Get("type").Known() && remote.Get("url").Known() && strings.Contains(root.Get("name").Str(), "/") {
+			return true
+		}
+	}
+	return false
+}
+
+// isBundleManifest tells a bundle from a browser extension, whose manifest_version is a whole number.
+func isBundleManifest(root *tree.Node) bool {
+	return root.Get("dxt_version").Known() || root.Get("server", "mcp_config").Known() || root.Get("server", "entry_point").Known() ||
+		strings.HasPrefix(root.Get("manifest_version").Str(), "0.")
+}
