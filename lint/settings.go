@@ -46,8 +46,8 @@ type Settings struct {
 	// AllowExec lists what read-only tools may run: a fixed program and its leading arguments.
 	AllowExec []string
 	Ignore    []*Ignore
-	// Baseline is the path, from Dir, of the file of accepted findings.
-	Baseline string
+	// ExternalRules name rules that only another build has, such as a team's own.
+	ExternalRules []string
 }
 
 // RuleSettings retune one rule.

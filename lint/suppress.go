@@ -61,6 +61,8 @@ func (l *Linter) idleBecause(d Directive) string {
 	}
 	for _, name := range d.Rules {
 		switch rule := l.Rule(name); {
+		case rule == nil && l.Settings != nil && slices.Contains(l.Settings.ExternalRules, name):
+			return ""
 		case rule == nil:
 			return fmt.Sprintf("there is no rule %q%s", name, l.suggestRule(name))
 		case rule.Pinned:

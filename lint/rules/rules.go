@@ -9,6 +9,7 @@ import (
 	"github.com/mcpvet/mcpvet/lint/internal/filerules"
 	"github.com/mcpvet/mcpvet/lint/internal/gorules"
 	"github.com/mcpvet/mcpvet/lint/internal/schemarules"
+	"github.com/mcpvet/mcpvet/lint/internal/settingsrules"
 	"github.com/mcpvet/mcpvet/lint/internal/toolrules"
 )
 
@@ -21,7 +22,7 @@ type Group struct {
 // Groups returns the built-in rules by what they look at.
 func Groups() []Group {
 	return []Group{
-		{"Any file", filerules.All()},
+		{"Any file", slices.Concat(filerules.All(), settingsrules.All())},
 		{"Configs", configrules.All()},
 		{"Tools, in any language", slices.Concat(toolrules.All(), schemarules.All())},
 		{"Go only", gorules.All()},

@@ -1,0 +1,32 @@
+package workspace
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/baseline"
+	"github.com/mcpvet/mcpvet/internal/walk"
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+// Digest changes whenever a settings file or baseline changes that may apply to the Go module around dir.
+// Caches that know only Go source add it to their keys.
+func Digest(dir string) [sha256.Size]byte {
+	root := cmp.Or(Above(dir, "go.work"), Above(dir, "go.mod"), dir)
+	paths := walk.Folder(root, func(path string) bool {
+		return filepath.Base(path) == lint.SettingsName || strings.HasSuffix(path, baseline.DefaultPath)
+	}).Files
+	for above := filepath.Dir(root); above != root; root, above = above, filepath.Dir(above) {
+		paths = append(paths, filepath.Join(above, lint.SettingsName), filepath.Join(above, baseline.DefaultPath))
+	}
+	var content []byte
+	for _, path := range paths {
+		if data, err := ReadBytes(path); err == nil {
+			content = fmt.Appendf(content, "%q %q\n", path, data)
+		}
+	}
+	return sha256.Sum256(content)
+}
