@@ -1,0 +1,71 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// maxText bounds one message or name, whatever a file holds.
+const maxText = 1200
+
+// Text makes users' text fit to print on one line: it cannot move the cursor, hide characters
+// or be taken for a command by a CI runner.
+func Text(s string) string {
+	if len(s) > maxText {
+		s = strings.ToValidUTF8(s[:maxText], "") + "…"
+	}
+	return escape(s)
+}
+
+func escape(s string) string {
+	var out strings.Builder
+	for i := 0; i < len(s); {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		switch {
+		case r == utf8.RuneError && size == 1:
+			fmt.Fprintf(&out, `\x%02x`, s[i])
+		case invisible(r):
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		case r == '[' && strings.HasSuffix(s[:i], "##"):
+			out.WriteString(`\[`) // Runners obey "##[command]" anywhere in a line.
+		default:
+			out.WriteRune(r)
+		}
+		i += size
+	}
+	return out.String()
+}
+
+func invisible(r rune) bool {
+	return r < ' ' || (r > '~' && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp))
+}
+
+// JSON writes value indented, with every control and format character escaped.
+func JSON(w io.Writer, value any) error {
+	var encoded, out bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	out.Grow(encoded.Len())
+	for _, r := range strings.ReplaceAll(encoded.String(), "##[", `##\u005b`) {
+		if r <= '~' || !invisible(r) {
+			out.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&out, `\u%04x`, unit)
+		}
+	}
+	_, err := out.WriteTo(w)
+	return err
+}

@@ -1,0 +1,25 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+func (r *Report) writeGitHub(out *strings.Builder) {
+	data := strings.NewReplacer("%", "%25", "\n", "%0A")
+	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+	for _, i := range r.items {
+		command, at := i.Severity.String(), r.place(i.Span)
+		if i.Severity == lint.Info {
+			command = "notice"
+		}
+		fmt.Fprintf(out, "::%s file=%s,line=%d,endLine=%d", command, property.Replace(Text(at.File)), at.Line, at.EndLine)
+		// GitHub takes columns only within one line.
+		if at.Line == at.EndLine {
+			fmt.Fprintf(out, ",col=%d,endColumn=%d", at.Column, at.EndColumn)
+		}
+		fmt.Fprintf(out, ",title=%s::%s\n", property.Replace("mcpvet "+i.Rule), data.Replace(i.fullMessage()))
+	}
+}

@@ -1,0 +1,45 @@
+package report
+
+import "io"
+
+type jsonFinding struct {
+	Rule     string `json:"rule"`
+	Severity string `json:"severity"`
+	Message  string `json:"message"`
+	place
+	Server  string        `json:"server,omitempty"`
+	Tool    string        `json:"tool,omitempty"`
+	Param   string        `json:"param,omitempty"`
+	Remedy  string        `json:"remedy,omitempty"`
+	Fixes   []jsonFix     `json:"fixes"`
+	Related []jsonRelated `json:"related,omitempty"`
+}
+
+type jsonFix struct {
+	Title  string `json:"title"`
+	Safe   bool   `json:"safe"`
+	Manual bool   `json:"manual,omitempty"`
+}
+
+type jsonRelated struct {
+	Message string `json:"message"`
+	place
+}
+
+func (r *Report) writeJSON(w io.Writer) error {
+	findings := make([]jsonFinding, len(r.items))
+	for n, i := range r.items {
+		f := jsonFinding{
+			Rule: i.Rule, Severity: i.Severity.String(), Message: i.Message, place: r.place(i.Span),
+			Server: i.Server, Tool: i.Tool, Param: i.Param, Remedy: i.Remedy, Fixes: []jsonFix{},
+		}
+		for _, fix := range i.offers() {
+			f.Fixes = append(f.Fixes, jsonFix{fix.Title, fix.Safe, fix.Manual})
+		}
+		for _, related := range i.related() {
+			f.Related = append(f.Related, jsonRelated{related.Message, r.place(related.Span)})
+		}
+		findings[n] = f
+	}
+	return JSON(w, map[string]any{"findings": findings})
+}

@@ -1,0 +1,173 @@
+// Package report writes findings for people and for CI systems.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/position"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// Formats are the names that [Report.Write] takes.
+var Formats = []string{"text", "json", "sarif", "github", "summary"}
+
+// Report gathers the findings of one run.
+type Report struct {
+	// Dir is the folder that paths are shown from.
+	Dir   string
+	Rules []*lint.Rule
+	// Level is the lowest one shown.
+	Level  lint.Severity
+	Colour bool
+	// Baselined and Fixed count the findings that a baseline accepts and the files that were rewritten.
+	Baselined, Fixed int
+	// Incomplete is set when something could not be checked.
+	Incomplete bool
+
+	items                  []item
+	hidden, servers, tools int
+	documents              int
+	mappers                map[*tree.File]*position.Mapper
+}
+
+type item struct {
+	lint.Finding
+	doc *lint.Document
+}
+
+// Add records that doc was checked, with its findings.
+func (r *Report) Add(doc *lint.Document, findings []lint.Finding) {
+	if doc.Kind != lint.Unrelated && doc.Kind != lint.SettingsFile {
+		r.documents, r.servers, r.tools = r.documents+1, r.servers+len(doc.Servers), r.tools+len(doc.Tools)
+	}
+	for _, f := range findings {
+		if f.Severity < r.Level {
+			r.hidden++
+		} else {
+			r.items = append(r.items, item{f, doc})
+		}
+	}
+}
+
+// Failed reports whether an error or a warning is shown.
+func (r *Report) Failed() bool {
+	return slices.ContainsFunc(r.items, func(i item) bool { return i.Severity > lint.Info })
+}
+
+// Write prints the findings by file and position.
+func (r *Report) Write(w io.Writer, format string) error {
+	slices.SortStableFunc(r.items, func(a, b item) int { return lint.CompareFindings(a.Finding, b.Finding) })
+	r.items = slices.CompactFunc(r.items, func(a, b item) bool { return lint.CompareFindings(a.Finding, b.Finding) == 0 })
+	out := &strings.Builder{}
+	var err error
+	switch format {
+	case "text":
+		r.writeText(out)
+	case "summary":
+		r.writeRuleCounts(out)
+		r.writeTotals(out)
+	case "github":
+		r.writeGitHub(out)
+	case "json":
+		err = r.writeJSON(out)
+	case "sarif":
+		err = r.writeSARIF(out)
+	default:
+		err = fmt.Errorf("unknown format %q", format)
+	}
+	if err == nil {
+		_, err = io.WriteString(w, out.String())
+	}
+	return err
+}
+
+// Path returns path as it is shown from dir: relative when it lies under it or beside it.
+func Path(dir, path string) string {
+	relative, err := filepath.Rel(dir, path)
+	if err != nil || strings.HasPrefix(relative, filepath.Join("..", "..")) {
+		return path
+	}
+	return relative
+}
+
+// place is a span as people count: from 1, and in characters.
+type place struct {
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`
+}
+
+const byteOrderMark = "\ufeff"
+
+func (r *Report) place(span tree.Span) place {
+	at := func(offset int) (int, int) {
+		line, column := r.mapper(span.File).Position(offset, position.Characters)
+		if line == 0 && column > 0 && strings.HasPrefix(span.File.Text, byteOrderMark) {
+			column--
+		}
+		return line + 1, column + 1
+	}
+	p := place{File: filepath.ToSlash(Path(r.Dir, span.File.Path))}
+	p.Line, p.Column = at(span.Start)
+	p.EndLine, p.EndColumn = at(span.End)
+	return p
+}
+
+func (r *Report) mapper(file *tree.File) *position.Mapper {
+	if r.mappers == nil {
+		r.mappers = map[*tree.File]*position.Mapper{}
+	}
+	if r.mappers[file] == nil {
+		r.mappers[file] = position.NewMapper(file.Text)
+	}
+	return r.mappers[file]
+}
+
+// offer is a fix that can be carried out.
+type offer struct {
+	lint.Fix
+	edits []lint.Edit
+}
+
+func (i item) offers() []offer {
+	var offers []offer
+	for _, fix := range i.Fixes {
+		if edits, err := fix.Edits(); err == nil {
+			offers = append(offers, offer{fix, edits})
+		}
+	}
+	return offers
+}
+
+// related leaves out the places that lie in no file.
+func (i item) related() []lint.Related {
+	return slices.DeleteFunc(slices.Clone(i.Related), func(r lint.Related) bool { return r.Span.File == nil })
+}
+
+// fullMessage is the message for formats that have no place of their own for the remedy.
+func (i item) fullMessage() string {
+	if i.Remedy == "" {
+		return Text(i.Message)
+	}
+	return Text(i.Message) + "\n" + Text(i.Remedy)
+}
+
+// Count returns "1 tool" or "2 tools".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+func byCount(counts map[string]int) func(a, b string) int {
+	return func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), strings.Compare(a, b)) }
+}
