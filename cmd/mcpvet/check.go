@@ -1,0 +1,144 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+
+	"github.com/mcpvet/mcpvet/internal/baseline"
+	"github.com/mcpvet/mcpvet/internal/syntax"
+	"github.com/mcpvet/mcpvet/internal/workspace"
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+func checkCommand() command {
+	return command{
+		name:    "check",
+		usage:   "[flags] [PATH|PACKAGE ...]",
+		summary: "check configs, tool files and Go modules",
+		help: `A folder is walked for all three; with no argument, the working folder.
+A package pattern, such as ./..., checks Go source only. Nothing is started or contacted.`,
+		define: func(flags *flag.FlagSet) action {
+			c := &checker{output: outputFlags(flags), tags: tagsFlag(flags)}
+			ruleFlags(flags, &c.options)
+			hostFlag(flags, &c.options)
+			flags.BoolVar(&c.options.User, "user", false, "also check the user's own configs and trust records")
+			flags.BoolVar(&c.fix, "fix", false, "apply safe fixes until none is left, also to findings in the baseline")
+			flags.BoolVar(&c.unsafe, "unsafe", false, "with -fix or -diff, also apply fixes that guess or change behaviour")
+			flags.BoolVar(&c.diff, "diff", false, "print what -fix would change, and write nothing")
+			flags.StringVar(&c.baseline, "baseline", "", "hide the findings that this `file` accepts (default "+baseline.DefaultPath+", found upward)")
+			flags.BoolVar(&c.noBaseline, "no-baseline", false, "show the findings that the baseline accepts too")
+			flags.StringVar(&c.stdinPath, "stdin-path", "", "check standard input as the file at this `path`")
+			return c.run
+		},
+	}
+}
+
+type checker struct {
+	*output
+	options             workspace.Options
+	tags                *[]string
+	fix, unsafe, diff   bool
+	baseline, stdinPath string
+	noBaseline          bool
+}
+
+// checked is a document with its findings, the baseline's among them.
+type checked struct {
+	doc      *lint.Document
+	findings []lint.Finding
+	// diff and fixed are the outcome of -diff and -fix.
+	diff  string
+	fixed int
+}
+
+func (c *checker) run(a *app, args []string) error {
+	in, err := c.inputs(a, args)
+	if err != nil {
+		return err
+	}
+	r := c.newReport(a)
+	var diff string
+	for _, result := range c.checkAll(a, in) {
+		shown := func() int {
+			return len(slices.DeleteFunc(slices.Clone(result.findings), func(f lint.Finding) bool { return f.Severity < r.Level }))
+		}
+		if !c.noBaseline {
+			r.Baselined += shown()
+			result.findings = in.ws.DropBaselined(result.doc, result.findings)
+			r.Baselined -= shown()
+		}
+		r.Add(result.doc, result.findings)
+		r.Fixed, diff = r.Fixed+result.fixed, diff+result.diff
+	}
+	a.reportProblems(in)
+	if c.diff {
+		return errors.Join(a.print(diff), c.verdict(r))
+	}
+	return c.write(a, r)
+}
+
+func (c *checker) inputs(a *app, args []string) (in *inputs, err error) {
+	switch {
+	case c.unsafe && !c.fix && !c.diff:
+		return nil, errors.New("-unsafe goes with -fix or -diff")
+	case c.stdinPath != "" && len(args) > 0 && !slices.Equal(args, []string{"-"}):
+		return nil, errors.New("-stdin-path checks standard input, and takes no other path")
+	case c.stdinPath != "" && c.fix && !c.diff:
+		return nil, errors.New("-fix cannot rewrite standard input: use -diff")
+	}
+	if c.baseline != "" {
+		c.options.Baseline, err = baseline.Load(a.absolute(c.baseline))
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%s: no such baseline; write it with \"mcpvet baseline -baseline %[1]s\"", c.baseline)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	if c.stdinPath == "" {
+		in = a.findInputs(c.options, args)
+	} else if in, err = a.standardInput(c.options, a.absolute(c.stdinPath)); err != nil {
+		return nil, err
+	}
+	in.tags = *c.tags
+	return in, nil
+}
+
+func (a *app) standardInput(options workspace.Options, path string) (*inputs, error) {
+	data, err := io.ReadAll(io.LimitReader(a.stdin, syntax.MaxSize+1))
+	options.Named = []string{path}
+	options.Unsaved = func(other string) ([]byte, bool) { return data, other == path }
+	in := newInputs(options)
+	in.unsaved = map[string]string{path: string(data)}
+	in.addNamed(path)
+	return in, err
+}
+
+// checkAll checks the inputs, and then the settings that governed them.
+func (c *checker) checkAll(a *app, in *inputs) []checked {
+	results := eachSource(a, in, func(src *source) (checked, error) {
+		if c.fix || c.diff {
+			return c.mend(a, in, src)
+		}
+		return checked{doc: src.doc, findings: in.findings(src, src.doc)}, nil
+	})
+	for _, settings := range in.ws.SettingsDocuments() {
+		result := checked{doc: settings}
+		if !in.seen[settings.File.Path] {
+			result.findings = in.ws.Findings(settings)
+		}
+		// Only a run over everything under the settings can tell that an entry is idle.
+		if in.walked(settings.File.Path) && !a.failed {
+			result.findings = append(result.findings, in.ws.Unused(settings)...)
+		}
+		results = append(results, result)
+	}
+	return results
+}
+
+func (in *inputs) findings(src *source, doc *lint.Document) []lint.Finding {
+	return slices.DeleteFunc(in.ws.Findings(doc), func(f lint.Finding) bool { return !src.wants(f.Span.File.Path) })
+}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/mcpvet/mcpvet/internal/atomicfile"
+	"github.com/mcpvet/mcpvet/internal/fixer"
+	"github.com/mcpvet/mcpvet/internal/report"
+	"github.com/mcpvet/mcpvet/internal/syntax"
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+// mend fixes a source, or shows how it would. The result holds the findings of what is then stored.
+func (c *checker) mend(a *app, in *inputs, src *source) (checked, error) {
+	before := checked{doc: src.doc, findings: in.findings(src, src.doc)}
+	after := before
+	shown := func() []lint.Finding {
+		level := c.level()
+		return slices.DeleteFunc(slices.Clone(after.findings), func(f lint.Finding) bool { return f.Severity < level })
+	}
+	changes, err := fixer.Settle(shown(), c.unsafe, func(edited map[string]string) ([]lint.Finding, error) {
+		doc, err := src.reread(edited)
+		if err != nil {
+			return nil, err
+		}
+		after = checked{doc: doc, findings: in.findings(src, doc)}
+		return shown(), nil
+	})
+	if err != nil && src.doc.File != nil {
+		err = fmt.Errorf("%s: %w", src.doc.File.Path, err)
+	}
+	for _, path := range slices.Sorted(maps.Keys(changes)) {
+		if c.diff {
+			before.diff += report.Diff(src.doc, report.Path(a.dir, path), changes[path].Before, changes[path].After)
+		} else if writeErr := src.store(path, changes[path]); writeErr != nil {
+			err = errors.Join(err, writeErr)
+		} else {
+			before.fixed++
+		}
+	}
+	if before.fixed == 0 || before.fixed < len(changes) {
+		return before, err
+	}
+	after.fixed = before.fixed
+	return after, err
+}
+
+func (src *source) store(path string, change fixer.Change) error {
+	if src.doc.Kind == lint.GoSource {
+		return atomicfile.Replace(path, []byte(change.Before), []byte(change.After))
+	}
+	return atomicfile.Replace(path, src.stored, syntax.Encode(change.After, src.stored))
+}
