@@ -5,5 +5,23 @@ import "github.com/mcpvet/mcpvet/lint"
 
 // All returns the package's rules, in the order of the manual.
 func All() []*lint.Rule {
-	return []*lint.Rule{}
+	return []*lint.Rule{
+		schemaInvalid, schemaUnportable, schemaInconsistent, directoryUnmet,
+	}
+}
+
+// example is a tool file whose one tool has these properties.
+func example(properties string) string {
+	return `-- tools.json --
+{
+  "name": "set_lease",
+  "description": "Set how long a lease lasts. Use when asked to extend or shorten one.",
+  "inputSchema": {
+    "type": "object",
+    "properties": {
+      ` + properties + `
+    }
+  }
+}
+`
 }

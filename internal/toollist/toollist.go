@@ -1,0 +1,19 @@
+// Package toollist prints tools with their traits and estimated token cost, as a table or as a tools/list result.
+package toollist
+
+import (
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/traits"
+)
+
+// Entry is one tool of a listing.
+type Entry struct {
+	Tool   *lint.Tool
+	Traits traits.Traits
+	// Source is where the tool was written, as FILE:LINE.
+	Source string
+	// Server is set where it is known, or where a listing holds the tools of several.
+	Server string
+	// Group is the heading that the tool stands under in a table.
+	Group string
+}

@@ -1,0 +1,80 @@
+package schemarules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/schema"
+	"github.com/mcpvet/mcpvet/internal/suggest"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// longestChain bounds how far a chain of references is followed in search of a loop.
+const longestChain = 16
+
+func (w *walker) checkReference(ref *tree.Node) {
+	// An inner $id moves the base that references start from.
+	if slices.ContainsFunc(w.path, func(s step) bool { return s.schema.Get("$id").Known() }) {
+		return
+	}
+	address := strings.TrimPrefix(ref.Text, w.root.Get("$id").Str())
+	if address != "" && !strings.HasPrefix(address, "#") {
+		if !w.embedsDocuments() {
+			w.report(ref.Span, lint.Finding{
+				Severity: lint.Warning,
+				Message:  fmt.Sprintf("%s refers to %s, outside the schema; MCP clients fetch nothing, and may reject the tool", w.subject(), quote(ref.Text)),
+				Remedy:   `copy the schema into "$defs", and refer to it there`,
+			})
+		}
+		return
+	}
+	target := schema.Resolve(w.root, "#"+strings.TrimPrefix(address, "#"))
+	if target == nil {
+		w.reportDangling(ref)
+		return
+	}
+	for range longestChain {
+		next := target.Get("$ref")
+		if next == ref {
+			w.report(ref.Span, lint.Finding{Message: fmt.Sprintf("the $ref of %s leads back to itself, so validation never ends", w.subject())})
+		}
+		if next == ref || !next.Is(tree.String) {
+			return
+		}
+		target = schema.Resolve(w.root, next.Text)
+	}
+}
+
+// embedsDocuments reports whether a definition has an address of its own, which a $ref may name.
+func (w *walker) embedsDocuments() bool {
+	hasID := func(definition *tree.Node) bool { return definition.Get("$id") != nil }
+	return slices.ContainsFunc(w.root.Get("$defs").Members(), hasID) || slices.ContainsFunc(w.root.Get("definitions").Members(), hasID)
+}
+
+func (w *walker) reportDangling(ref *tree.Node) {
+	effect := `validators cannot compile it, and Gemini refuses the request ("reference to undefined schema")`
+	if w.output {
+		effect = `TypeScript SDK clients lose all the server's tools ("can't resolve reference")`
+	}
+	f := lint.Finding{Message: fmt.Sprintf("%s refers to %s, which the schema does not hold; %s", w.subject(), quote(ref.Text), effect)}
+	for _, block := range []string{"$defs", "definitions"} {
+		if name := closest(ref.Text[strings.LastIndex(ref.Text, "/")+1:], w.root.Get(block)); name != "" {
+			meant := "#/" + block + schema.PointerStep(name)
+			f.Fixes = append(f.Fixes, fix("Refer to "+quote(meant), lint.Replace{Node: ref, Value: meant})...)
+		}
+	}
+	w.report(ref.Span, f)
+}
+
+// mostCandidates bounds the search for what a slip meant, which each finding repeats.
+const mostCandidates = 200
+
+// closest returns the key of object that name is a slip for, or "".
+func closest(name string, object *tree.Node) string {
+	if len(object.Members()) > mostCandidates {
+		return ""
+	}
+	return suggest.Closest(name, keys(object))
+}

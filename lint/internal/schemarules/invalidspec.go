@@ -1,0 +1,163 @@
+package schemarules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/providers"
+	"github.com/mcpvet/mcpvet/internal/schema"
+	"github.com/mcpvet/mcpvet/internal/suggest"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/traits"
+)
+
+const losesAllTools = `TypeScript SDK clients lose all the server's tools ("Invalid input")`
+
+// isMCP reports whether the tool reaches a model through an MCP host.
+func isMCP(tool *lint.Tool) bool {
+	return tool.Shape.Provider == "" && (!tool.Shape.NoHints || tool.Shape.NoSchema)
+}
+
+// refusal says what becomes of a tool whose definition has the wrong form.
+func refusal(tool *lint.Tool) string {
+	if isMCP(tool) {
+		return losesAllTools
+	}
+	return "the provider refuses the request"
+}
+
+// checkDefinition checks the members of a tool other than the insides of its schemas.
+func checkDefinition(pass *lint.Pass, tool *lint.Tool) {
+	if tool.Name == nil {
+		pass.Report(lint.Finding{Span: opening(tool.Node), Message: "the tool has no name; " + refusal(tool)})
+	}
+	for _, text := range []*tree.Node{tool.Name, tool.Title, tool.Description} {
+		if text.Known() && text.Kind != tree.String {
+			pass.Report(lint.Finding{Span: text.Label(), Message: fmt.Sprintf("%q must be a string, not %s; %s", text.Key, shown(text), refusal(tool))})
+		}
+	}
+	if tool.Shape.NoSchema {
+		return
+	}
+	checkInputPresent(pass, tool)
+	if output := tool.OutputSchema; output.Known() && output.Kind != tree.Object {
+		pass.Report(lint.Finding{Span: output.Label(), Message: fmt.Sprintf("the output schema must be an object, not %s; %s", shown(output), refusal(tool))})
+	}
+	if tool.Shape == (lint.Shape{}) {
+		checkExtras(pass, tool.Node)
+	}
+}
+
+// opening is the first character of a value, for a fault that no part of it bears.
+func opening(n *tree.Node) tree.Span {
+	span := n.Label()
+	if span == n.Span {
+		span.End = min(span.End, span.Start+1)
+	}
+	return span
+}
+
+func checkInputPresent(pass *lint.Pass, tool *lint.Tool) {
+	input := tool.InputSchema
+	mayOmit := !isMCP(tool) && tool.Shape.Provider != providers.Anthropic && tool.Shape.Provider != providers.Bedrock
+	if input.IsUnknown() || input.Is(tree.Object) || mayOmit && (input == nil || input.Is(tree.Null)) {
+		return
+	}
+	noParams := lint.Object{{Key: "type", Value: "object"}, {Key: "properties", Value: lint.Object{}}}
+	if input != nil {
+		f := lint.Finding{Span: input.Label(), Message: fmt.Sprintf("the input schema must be an object, not %s; %s", shown(input), refusal(tool))}
+		if input.Kind == tree.Null || input.Kind == tree.Array && len(input.Children) == 0 {
+			f.Fixes = fix("Declare that the tool takes no parameters", lint.Replace{Node: input, Value: noParams})
+		}
+		pass.Report(f)
+		return
+	}
+	f := lint.Finding{Message: "the tool has no input schema; " + refusal(tool)}
+	if tool.Name == nil {
+		f.Span = opening(tool.Node)
+	}
+	misnamed := slices.IndexFunc(tool.Node.Members(), func(member *tree.Node) bool {
+		return member.Key != "outputSchema" && suggest.Closest(member.Key, []string{"inputSchema", "schema", "parameters", "params", "arguments", "input"}) != ""
+	})
+	if misnamed < 0 {
+		f.Fixes = fix("Declare that the tool takes no parameters", lint.Set{Object: tool.Node, Key: "inputSchema", Value: noParams})
+	} else if member := tool.Node.Children[misnamed]; member.Is(tree.Object) && tool.Shape == (lint.Shape{}) {
+		f.Fixes = fix(fmt.Sprintf(`Rename %s to "inputSchema"`, quote(member.Key)), lint.Rename{Member: member, Key: "inputSchema"})
+	}
+	pass.Report(f)
+}
+
+func (w *walker) checkRoot() {
+	declared := w.root.Get("type")
+	isUnknownName := declared.Is(tree.String) && !slices.Contains(schema.TypeNames, declared.Text) // reported as such
+	if declared.IsUnknown() || declared.Str() == "object" || isUnknownName || !isMCP(w.tool) && (w.output || len(w.root.Children) == 0) {
+		return
+	}
+	needs := `needs "type": "object"`
+	if w.output {
+		needs += " in MCP before 2026-07-28"
+	}
+	if declared == nil {
+		w.report(w.root.Label(), lint.Finding{Message: fmt.Sprintf("%s has no type, and %s; %s", w.subject(), needs, refusal(w.tool)), Fixes: w.typeTheRoot()})
+		return
+	}
+	f := lint.Finding{
+		Message: fmt.Sprintf("the type of %s is %s, and it %s; %s", w.subject(), shown(declared), needs, refusal(w.tool)),
+		Remedy:  "make the value a property of an object",
+	}
+	if typesOf(w.root).only(objectType) {
+		f.Remedy, f.Fixes = "", fix(`Change the type to "object"`, lint.Replace{Node: declared, Value: "object"})
+	}
+	w.report(declared.Span, f)
+}
+
+func (w *walker) typeTheRoot() []lint.Fix {
+	members := w.root.Children
+	isParam := func(member *tree.Node) bool { return member.Key != "properties" && member.Get("type").Is(tree.String) }
+	if !hasAny(w.root, "properties", "items", "additionalProperties") && slices.ContainsFunc(members, isParam) {
+		if slices.ContainsFunc(members, func(member *tree.Node) bool { return !member.Is(tree.Object) }) {
+			return nil
+		}
+		return fix(`Move the parameters under "properties"`, lint.Replace{Node: w.root, Value: lint.Object{{Key: "type", Value: "object"}, {Key: "properties", Value: w.root}}})
+	}
+	if w.output && !hasAny(w.root, "properties") || hasAny(w.root, "items") {
+		return nil // The value may be no object.
+	}
+	// Arguments are always an object, so saying so refuses nothing new.
+	return safeFix(`Add "type": "object"`, lint.Set{Object: w.root, Key: "type", Value: "object"})
+}
+
+// headerNames holds the values of x-mcp-header that a tool has used, in lower case.
+type headerNames map[string]bool
+
+func (w *walker) checkHeader(s, header *tree.Node, seen *headerNames) {
+	if w.output || !isMCP(w.tool) {
+		return
+	}
+	if *seen == nil {
+		*seen = headerNames{}
+	}
+	name, types, fault := strings.ToLower(header.Text), typesOf(s), ""
+	switch {
+	case name == "" || providers.FirstOutside(name, "!#$%&'*+-.^_`|~") >= 0:
+		fault = "is no valid header name"
+	case (*seen)[name]:
+		fault = "is used twice, letter case aside"
+	case w.atRoot() || slices.ContainsFunc(w.path, func(s step) bool { return s.keyword != "properties" }):
+		fault = `is not on a property that "properties" alone lead to`
+	case types&(numberType|arrayType|objectType) != 0 || s.Get("type") == nil:
+		fault = "is not on a string, integer or boolean"
+	}
+	(*seen)[name] = true
+	if fault != "" {
+		w.report(header.Span, lint.Finding{Message: fmt.Sprintf("x-mcp-header %s of %s %s; HTTP clients drop the tool", quote(header.Text), w.subject(), fault)})
+	} else if kind := sensitiveKind(traits.Words(s.Key)); kind != "" {
+		w.report(header.Span, lint.Finding{
+			Severity: lint.Warning,
+			Message:  fmt.Sprintf("%s looks like %s, and x-mcp-header shows it to proxies and logs; MCP advises against that", w.subject(), kind),
+			Fixes:    fix("Remove x-mcp-header", lint.Remove{Node: header}),
+		})
+	}
+}

@@ -1,0 +1,263 @@
+package schemarules
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/providers"
+	"github.com/mcpvet/mcpvet/internal/schema"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+var schemaUnportable = &lint.Rule{
+	Name:     "schema-unportable",
+	Severity: lint.Warning,
+	Summary:  "A valid schema that a model provider or host refuses",
+	Doc: `Providers take less than JSON Schema allows, and one tool that they refuse fails the whole request.
+The message says who objects and what error the user gets.
+
+With no provider named, all are considered. Facts that are unconfirmed today, and forms that SDKs emit by default,
+are then advice, given once for each tool. Name providers with -provider or in the settings to hear only of them,
+and to get their advice as warnings. A tool in a provider's own shape is held to that provider.
+The strict modes apply when they are named, or when the tool sets "strict".
+
+Hosts often rewrite a schema before a provider sees it, so a finding may not show in your own host.
+Fixes that take a constraint away are offered only for a provider that you named.`,
+	Bad:      example(`"labels": {"type": "array"}`),
+	Good:     example(`"labels": {"type": "array", "items": {"type": "string"}}`),
+	Document: checkStrictRequest,
+	Tool: func(pass *lint.Pass, tool *lint.Tool) {
+		p := portability{audience: audienceOf(pass, tool)}
+		walkSchemas(pass, tool, func(w *walker, s *tree.Node) {
+			p.walker = w
+			p.check(s)
+		})
+		if p.strict() {
+			checkStrictModes(pass, tool, p.audience)
+		}
+	},
+}
+
+// portability looks for the forms of one tool that its audience refuses.
+type portability struct {
+	*walker
+	audience
+	// settled marks the forms that need no more reports: nobody objects, or the advice was given.
+	settled [providers.Forms]bool
+}
+
+// found reports that the schema at hand has a form, which predicate describes.
+func (p *portability) found(form providers.Form, at tree.Span, predicate string, fixes func() []lint.Fix) {
+	if p.settled[form] {
+		return
+	}
+	objections, level := p.objections(form)
+	if p.settled[form] = level != lint.Warning; objections == "" {
+		return
+	}
+	f := lint.Finding{Severity: level, Message: p.subject() + " " + predicate + ": " + objections}
+	if fixes != nil {
+		f.Fixes = fixes()
+	}
+	p.report(at, f)
+}
+
+// objections says who in the audience refuses a form, and how much that matters.
+func (p *portability) objections(form providers.Form) (text string, level lint.Severity) {
+	level = lint.Info
+	takesFullSchema := p.tool.InputSchema != nil && p.tool.InputSchema.Key == "parametersJsonSchema"
+	for _, row := range providers.Refusals[form] {
+		// A host's quirk is not raised by naming the provider behind it.
+		named := p.names(row.Provider) && (row.Host == "" || row.Provider == p.directory)
+		if row.Provider != "" && (!p.includes(row.Provider) || row.Host != "" && !p.hosted) || row.OnRequest && !named || row.Subset && takesFullSchema {
+			continue
+		}
+		if named || !row.Mild {
+			level = lint.Warning
+		}
+		if text != "" {
+			text += "; "
+		}
+		text += row.Who() + " " + row.Effect + sees(row.Sees)
+	}
+	return text, level
+}
+
+func (p *portability) check(s *tree.Node) {
+	if p.output {
+		p.checkOutput(s)
+		return
+	}
+	types := typesOf(s)
+	if p.atRoot() {
+		p.checkRootForms()
+	} else if p.via() == "properties" {
+		p.checkProperty(s)
+	}
+	if types&arrayType != 0 && !hasAny(s, "items", "$ref", "anyOf", "oneOf", "allOf") && !p.parentHasItems() {
+		p.found(providers.NoItems, p.label(), `is an array without "items"`, func() []lint.Fix { return p.addItems(s) })
+	}
+	if properties := s.Get("properties"); types&objectType != 0 && !p.atRoot() && isEmpty(properties) && !hasAny(s, "$ref", "anyOf", "oneOf", "allOf") {
+		p.found(providers.EmptyObject, p.label(), "is an object with no properties", nil)
+	}
+	if len(p.path) == providers.GeminiDepth {
+		p.found(providers.TooDeep, p.label(), "lies deeper than "+strconv.Itoa(providers.GeminiDepth)+" levels", nil)
+	}
+	for _, member := range s.Children {
+		if member.Known() {
+			p.checkMember(s, member, types)
+		}
+	}
+}
+
+// parentHasItems reports whether the schema at hand is a branch of an array that states its items.
+func (p *portability) parentHasItems() bool {
+	return isBranch(p.via()) && hasAny(p.parent(), "items") || p.via() == "if" || p.via() == "not"
+}
+
+func isEmpty(object *tree.Node) bool {
+	return object == nil || object.Is(tree.Object) && len(object.Children) == 0 && !object.Partial
+}
+
+func (p *portability) checkOutput(s *tree.Node) {
+	if dialect := s.Get("$schema"); p.atRoot() && draft(s) == 7 {
+		p.found(providers.OldOutputDialect, dialect.Span, "names draft-07", nil)
+	}
+	if pattern := s.Get("pattern"); pattern.Is(tree.String) {
+		p.checkPatternForms(pattern)
+	}
+}
+
+func (p *portability) checkRootForms() {
+	for _, member := range p.root.Children {
+		form := providers.Forms
+		switch member.Key {
+		case "anyOf", "oneOf", "allOf":
+			form = providers.RootCombinator
+		case "enum", "const", "not":
+			form = providers.RootConstraint
+		case "if":
+			form = providers.RootCondition
+		}
+		if form != providers.Forms && member.Known() {
+			p.found(form, member.Label(), "has "+quote(member.Key)+" at its root", nil)
+		}
+	}
+	properties := p.root.Get("properties")
+	if properties == nil && typesOf(p.root) == objectType && !hasAny(p.root, "$ref", "anyOf", "oneOf", "allOf") {
+		p.found(providers.NoProperties, p.label(), `has no "properties"`, func() []lint.Fix {
+			return safeFix(`Add "properties": {}`, lint.Set{Object: p.root, Key: "properties", Value: lint.Object{}, After: p.root.Get("type")})
+		})
+	} else if properties != nil && isEmpty(properties) && p.names(providers.Gemini) {
+		p.found(providers.EmptyObject, p.label(), "has no properties", nil)
+	}
+	if description := p.tool.Description; description.Is(tree.String) && description.Text == "" {
+		p.found(providers.EmptyDescription, description.Span, "comes with an empty tool description", nil)
+	}
+	// Only a schema that is long in its source can be long when compact.
+	if span := p.root.Span; span.End-span.Start > providers.CodexSchemaBytes && compactSize(p.root) > providers.CodexSchemaBytes {
+		p.found(providers.LargeSchema, p.label(), "is over "+strconv.Itoa(providers.CodexSchemaBytes)+" bytes", nil)
+	}
+}
+
+// compactSize is about the length of n as JSON without white space.
+func compactSize(n *tree.Node) int {
+	size := len(n.Text) + len(`"",`)
+	if n.Key != "" {
+		size += len(n.Key) + len(`"":`)
+	}
+	for _, child := range n.Children {
+		size += compactSize(child)
+	}
+	return size
+}
+
+func (p *portability) checkProperty(s *tree.Node) {
+	if name := s.Key; len(p.path) == 1 && (name == "" || len(name) > providers.MaxParamName || providers.FirstOutside(name, providers.ParamMarks) >= 0) {
+		p.found(providers.ParamName, s.Label(), `is not a name of 1 to 64 letters, digits, "_", "." or "-"`, nil)
+	} else if len(p.path) == 1 && (name[0] <= '9' || providers.FirstOutside(name, "_") >= 0) {
+		p.found(providers.ParamIdentifier, s.Label(), "is not an identifier", nil)
+	}
+	if !hasAny(s, "type", "$ref", "anyOf", "oneOf", "allOf") && !p.inBranch() {
+		p.found(providers.NoType, s.Label(), "has no type", nil)
+	}
+}
+
+func (p *portability) checkMember(s, member *tree.Node, types typeSet) {
+	switch member.Key {
+	case "description", "title", "default":
+	case "type":
+		if member.Kind == tree.Array {
+			p.found(providers.TypeList, member.Span, "has a list of types", func() []lint.Fix { return p.splitTypes(s, member) })
+		}
+	case "enum":
+		p.checkEnum(member)
+	case "properties":
+		if types != 0 && types&objectType == 0 {
+			p.found(providers.StrayProperties, member.Label(), `has "properties" and is no object`, nil)
+		}
+	case "required":
+		if s.Get("properties") == nil && len(member.Items()) > 0 && !p.atRoot() && !p.inBranch() {
+			p.found(providers.UndeclaredRequired, member.Label(), `has "required" and no "properties"`, nil)
+		}
+	case "format":
+		if types&stringType != 0 && member.Kind == tree.String && !slices.Contains(providers.GeminiFormats, member.Text) {
+			p.found(providers.OtherFormat, member.Span, "has format "+shown(member), p.removeForGemini(member))
+		}
+	case "pattern":
+		p.checkPatternForms(member)
+	case "$schema":
+		p.found(providers.DialectKeyword, member.Label(), `has "$schema"`, p.removeForGemini(member))
+	case "additionalProperties":
+		p.found(providers.AdditionalProperties, member.Label(), `has "additionalProperties"`, p.removeForGemini(member))
+	default:
+		p.checkRareMember(s, member)
+	}
+}
+
+func (p *portability) checkRareMember(s, member *tree.Node) {
+	if member.Key == "$ref" {
+		p.found(providers.Reference, member.Label(), `uses "$ref"`, nil)
+	}
+	if allowsOldForm(p.root, member) {
+		p.found(providers.OldDialect, member.Label(), "writes "+quote(member.Key)+" as only an older draft allows", func() []lint.Fix { return p.leaveOldDialect(s, member) })
+	} else if !p.settled[providers.ForeignKeyword] && !slices.Contains(providers.GeminiKeywords, member.Key) {
+		p.found(providers.ForeignKeyword, member.Label(), "has "+quote(member.Key), nil)
+	}
+}
+
+func (p *portability) checkEnum(enum *tree.Node) {
+	for _, value := range enum.Items() {
+		switch {
+		case value.Is(tree.String) && value.Text == "":
+			p.found(providers.EmptyEnumValue, value.Span, `has "" in its enum`, nil)
+		case value.Known() && value.Kind != tree.String:
+			p.found(providers.NonStringEnum, enum.Label(), "has "+shown(value)+" in its enum, which is no string", nil)
+			return
+		}
+	}
+}
+
+func (p *portability) checkPatternForms(pattern *tree.Node) {
+	read := schema.ReadPattern(pattern.Str())
+	spanOf := func(piece string) tree.Span {
+		at := strings.Index(pattern.Text, piece)
+		return pattern.SpanOf(at, at+len(piece))
+	}
+	if read.Broken != "" {
+		return
+	}
+	if read.Property != "" && !p.output {
+		p.found(providers.PropertyEscape, spanOf(read.Property), "has "+read.Property+" in its pattern", nil)
+	}
+	if read.Loose != "" {
+		p.found(providers.LoosePattern, spanOf(read.Loose), "has "+read.Loose+` in its pattern, which is invalid under the "u" flag`, func() []lint.Fix {
+			if read.Tidy == "" {
+				return nil
+			}
+			return safeFix("Respell the pattern", lint.Replace{Node: pattern, Value: read.Tidy})
+		})
+	}
+}
