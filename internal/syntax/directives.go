@@ -51,11 +51,19 @@ func (s *source) directives() []lint.Directive {
 func (s *source) targets() []tree.Span {
 	var targets []tree.Span
 	s.root.Walk(func(n *tree.Node) bool {
-		if n != s.root || !s.fixed[n] {
-			targets = append(targets, s.span(startOf(n), n.Span.End))
+		if start := min(s.leadOf(n), n.Span.Start); s.isTarget(n) {
+			targets = append(targets, s.span(start, n.Span.End))
 		}
 		return true
 	})
 	slices.SortStableFunc(targets, func(a, b tree.Span) int { return cmp.Compare(a.Start, b.Start) })
 	return targets
+}
+
+// isTarget leaves out the containers that merely start with their first child.
+func (s *source) isTarget(n *tree.Node) bool {
+	if t := s.tables[n]; t != nil {
+		return t.form == headed
+	}
+	return n != s.root || s.at(n.Span.Start) == '{' || s.at(n.Span.Start) == '['
 }

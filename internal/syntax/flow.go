@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -16,6 +15,8 @@ type notation interface {
 	scalar(v value) (string, bool)
 	// breaksObjects reports whether an object may span lines.
 	breaksObjects() bool
+	// verbatim reports whether a node's own text means the same between brackets.
+	verbatim(node *tree.Node) bool
 }
 
 type jsonNotation struct{}
@@ -23,6 +24,8 @@ type jsonNotation struct{}
 func (jsonNotation) key(key string) string    { return quoteJSON(key) }
 func (jsonNotation) assign(gap string) string { return ":" + gap }
 func (jsonNotation) breaksObjects() bool      { return true }
+
+func (jsonNotation) verbatim(*tree.Node) bool { return true }
 
 func (jsonNotation) scalar(v value) (string, bool) {
 	if v.kind == tree.String {
@@ -67,7 +70,10 @@ func (f flow) placeIn(container *tree.Node) place {
 }
 
 func (f flow) format(v value, p place) string {
-	if origin := v.origin; origin != nil && f.copiable(origin) {
+	if origin := v.origin; origin != nil && f.copiable(origin) && f.verbatim(origin) {
+		if f.dialect.Format == TOML {
+			return origin.Span.Text() // Its strings may span lines.
+		}
 		return reindent(origin.Span.Text(), f.indentOf(origin), p.indent)
 	}
 	if !v.isContainer() {
@@ -83,13 +89,13 @@ func (f flow) format(v value, p place) string {
 	return f.formatContainer(v, p)
 }
 
-// copiable reports whether a node's own text is a whole value between brackets.
+// copiable reports whether a node's span is the whole of its value.
 func (f flow) copiable(node *tree.Node) bool {
 	if node.Span.File != f.file || f.fixed[node] || node.Span.Start == node.Span.End {
 		return false
 	}
 	root := node
-	for root.Parent != nil && indexOf(root) >= 0 {
+	for root.Parent != nil && indexOf(root) >= 0 && !f.shared[root] {
 		root = root.Parent
 	}
 	// A second document has a root of its own. A node that a reader made has no parent that lists it.
@@ -157,7 +163,9 @@ func (f flow) reshape(c *change) {
 		f.fill(c.node, c.added[0], p)
 		return
 	}
-	f.reuseRemoved(c, p)
+	for i, values := range c.reuseRemoved() {
+		f.put(startOf(children[i]), children[i].Span.End, f.join(c.node.Kind, values, p))
+	}
 	last := len(children) - 1
 	for last >= 0 && c.removed[last] {
 		last--
@@ -176,25 +184,6 @@ func (f flow) reshape(c *change) {
 	}
 	for slot, values := range c.added {
 		f.add(c.node, slot, f.join(c.node.Kind, values, p), p)
-	}
-}
-
-// reuseRemoved writes new children in the place of a removed neighbour, whose comma they inherit.
-func (f flow) reuseRemoved(c *change, p place) {
-	taken := map[int][]value{}
-	for _, slot := range slices.Sorted(maps.Keys(c.added)) {
-		for _, i := range []int{slot - 1, slot} {
-			if c.removed[i] {
-				taken[i] = append(taken[i], c.added[slot]...)
-				delete(c.added, slot)
-				break
-			}
-		}
-	}
-	for i, values := range taken {
-		child := c.node.Children[i]
-		f.put(startOf(child), child.Span.End, f.join(c.node.Kind, values, p))
-		delete(c.removed, i)
 	}
 }
 

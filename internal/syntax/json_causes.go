@@ -6,17 +6,17 @@ var (
 	hashComment    = &cause{message: `JSON has no "#" comment`, fix: "Remove the comments", habit: true}
 	hashInJSONC    = &cause{message: `a comment starts with "//" here, not with "#"`, fix: `Start the comments with "//"`, safe: true, habit: true}
 	trailingComma  = &cause{message: "{reader} does not accept a trailing comma in this file", fix: "Remove the trailing commas", safe: true, habit: true}
-	curlyQuotes    = &cause{message: "curly quotes do not make a JSON string", fix: "Use straight double quotes", safe: true, habit: true}
+	curlyQuotes    = &cause{message: "curly quotes do not make a string", fix: "Use straight double quotes", safe: true, habit: true}
 	singleQuotes   = &cause{message: "a JSON string takes double quotes, not single quotes or backticks", fix: "Use double quotes", safe: true, habit: true}
 	unquotedKey    = &cause{message: "this key is unquoted, and a JSON key needs double quotes", fix: "Quote the keys", safe: true, habit: true}
-	pathBackslash  = &cause{message: `a lone backslash starts an escape in JSON: a Windows path needs "\\" or "/"`, fix: "Double the backslashes", safe: true, habit: true}
-	loneBackslash  = &cause{message: `a lone backslash starts an escape, and JSON has no such escape: a backslash is written "\\"`, fix: "Double the backslashes", habit: true}
+	pathBackslash  = &cause{message: `a lone backslash starts an escape: a Windows path needs "\\" or "/"`, fix: "Double the backslashes", safe: true, habit: true}
+	loneBackslash  = &cause{message: `a lone backslash starts an escape, and there is no such escape: a backslash is written "\\"`, fix: "Double the backslashes", habit: true}
 	rawControl     = &cause{message: "a tab or other control character in a string must be escaped", fix: "Escape the control characters", safe: true, habit: true}
 	oddSpace       = &cause{message: "this is a non-breaking space or another invisible character, which JSON does not take for white space", fix: "Use plain spaces", safe: true, habit: true}
 	foreignWord    = &cause{message: "JSON spells its constants true, false and null, in lower case", fix: "Use JSON's spelling", safe: true, habit: true}
 	foreignComma   = &cause{message: `JSON separates values with a plain comma ","`, fix: "Use commas", safe: true, habit: true}
 	foreignColon   = &cause{message: `JSON puts a plain colon ":" after a key`, fix: "Use colons", safe: true, habit: true}
-	codeFence      = &cause{message: "a Markdown code fence was pasted with the JSON", fix: "Remove the code fence", safe: true, habit: true}
+	codeFence      = &cause{message: "a Markdown code fence was pasted into the file", fix: "Remove the code fence", safe: true, habit: true}
 )
 
 // Slips.

@@ -66,7 +66,7 @@ func plainSpace(r rune) string {
 }
 
 // fence counts a block's two fences as one fault.
-func (s *scanner) fence(start, end int) {
+func (s *source) fence(start, end int) {
 	s.report(codeFence, start, end, s.erase(start, end))
 	if f := s.faultFor(codeFence); f != nil {
 		f.count = 1

@@ -103,7 +103,7 @@ func looksNumeric(text string) bool {
 }
 
 // bareValueEnd returns where unquoted text ends. Brackets that it opens, as in ${HOME}, are part of it.
-func (s *scanner) bareValueEnd(start int) int {
+func (s *source) bareValueEnd(start int) int {
 	end, depth := start+s.runeWidth(start), 0
 	for ; end < len(s.text); end++ {
 		c := s.text[end]

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sync"
 
@@ -82,6 +83,12 @@ func freesKey(intent lint.Intent) bool {
 }
 
 func (d *draft) writer() writer {
+	switch d.dialect.Format {
+	case TOML:
+		return tomlWriter{flow{d, tomlNotation{d.source}}}
+	case YAML:
+		return yamlWriter{flow{d, yamlNotation{d.source}}}
+	}
 	return flow{d, jsonNotation{}}
 }
 
@@ -174,6 +181,24 @@ func (d *draft) memberAfterwards(object *tree.Node, key string, except *tree.Nod
 	return nil
 }
 
+// reuseRemoved moves new children to the place of a removed neighbour, and returns them by its index.
+func (c *change) reuseRemoved() map[int][]value {
+	taken := map[int][]value{}
+	for _, slot := range slices.Sorted(maps.Keys(c.added)) {
+		for _, i := range []int{slot - 1, slot} {
+			if c.removed[i] {
+				taken[i] = append(taken[i], c.added[slot]...)
+				delete(c.added, slot)
+				break
+			}
+		}
+	}
+	for i := range taken {
+		delete(c.removed, i)
+	}
+	return taken
+}
+
 // pending returns the new member of that key, or nil.
 func (c *change) pending(key string) *value {
 	for _, values := range c.added {
@@ -227,7 +252,7 @@ func (d *draft) changeOf(container *tree.Node) *change {
 // owns reports whether node is in the tree that was read, and so is no reader's invention.
 func (s *source) owns(node *tree.Node) bool {
 	for depth := 0; node != nil && node != s.root; depth++ {
-		if depth > MaxDepth || indexOf(node) < 0 {
+		if depth > MaxDepth || s.shared[node] || indexOf(node) < 0 {
 			return false
 		}
 		node = node.Parent

@@ -19,7 +19,14 @@ type source struct {
 
 	root *tree.Node
 	// fixed holds the nodes that no edit may replace or add to, as their spans are not simply their text.
-	fixed   map[*tree.Node]bool
+	fixed map[*tree.Node]bool
+	// shared holds YAML's aliases and their anchors: an edit within one would change them all.
+	shared map[*tree.Node]bool
+	// leads holds where a TOML statement or a YAML block item starts, when that is not the node's own start.
+	leads map[*tree.Node]int
+	// tables holds TOML's tables and lists of tables that have no brackets around them.
+	tables map[*tree.Node]*table
+
 	ignores []lint.Directive
 	faults  []*fault
 	// halted is set once reading has been given up.
@@ -49,7 +56,7 @@ func (s *source) newNode(parent *tree.Node, at int) *tree.Node {
 	s.nodes = s.nodes[1:]
 	node.Parent, node.Span = parent, s.span(at, at)
 	if s.values++; s.values == maxValues {
-		s.exceed(at, at, fmt.Sprintf("the file holds more than %d million values, so it is not checked", maxValues/1_000_000))
+		s.tooMany(at)
 	}
 	return node
 }
@@ -75,7 +82,19 @@ func (s *source) fix(node *tree.Node) {
 }
 
 func (s *source) tooDeep(at int) {
-	s.exceed(at, at+1, fmt.Sprintf("values are nested more than %d levels deep, so the rest of the file is not checked", MaxDepth))
+	s.exceed(at, min(at+1, len(s.text)), fmt.Sprintf("values are nested more than %d levels deep, so the rest of the file is not checked", MaxDepth))
+}
+
+func (s *source) tooMany(at int) {
+	s.exceed(at, at, "the file holds millions of values, so it is not checked")
+}
+
+// leadOf returns where the text that stands for a member or an item begins.
+func (s *source) leadOf(node *tree.Node) int {
+	if at, ok := s.leads[node]; ok {
+		return at
+	}
+	return startOf(node)
 }
 
 // startOf returns where a member or an item begins.

@@ -73,7 +73,14 @@ func Parse(path string, data []byte, dialect Dialect) *lint.Document {
 }
 
 func (s *source) read() {
-	readJSON(s)
+	switch s.dialect.Format {
+	case TOML:
+		readTOML(s)
+	case YAML:
+		readYAML(s)
+	default:
+		readJSON(s)
+	}
 }
 
 func (s *source) document() *lint.Document {
