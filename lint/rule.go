@@ -2,6 +2,7 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/mcpvet/mcpvet/traits"
 )
@@ -72,13 +73,24 @@ func (p *Pass) Report(f Finding) {
 	if f.Severity = p.scopes.of(f.Span.File).level(p.rule, f.Severity); f.Severity == Off {
 		return
 	}
-	f.Message, f.Remedy = p.Document.Mask(f.Message), p.Document.Mask(f.Remedy)
+	f.Message, f.Remedy = p.fitToShow(f.Message), p.fitToShow(f.Remedy)
 	f.Fixes = slices.Clone(f.Fixes)
 	for i := range f.Fixes {
-		f.Fixes[i].Title = p.Document.Mask(f.Fixes[i].Title)
+		f.Fixes[i].Title = p.fitToShow(f.Fixes[i].Title)
 		f.Fixes[i].renderer = p.Document.Renderer
 	}
 	p.findings = append(p.findings, f)
+}
+
+// maxMessage bounds a message in bytes, whatever it quotes.
+const maxMessage = 1000
+
+// fitToShow masks secrets, and cuts the middle out of a text that is too long.
+func (p *Pass) fitToShow(text string) string {
+	if text = p.Document.Mask(text); len(text) > maxMessage {
+		return strings.ToValidUTF8(text[:maxMessage/2]+"…"+text[len(text)-maxMessage/2:], "")
+	}
+	return text
 }
 
 // Profile returns the profile in force at the tool or file at hand.

@@ -68,7 +68,7 @@ func (c *checker) writeBaseline(a *app, args []string, path string, prune bool) 
 // currentBaseline returns the baseline to update, which is empty when there is none yet.
 func (a *app) currentBaseline(in *inputs, path string) (*baseline.Baseline, error) {
 	if path != "" {
-		found, err := baseline.Load(a.absolute(path))
+		found, err := workspace.ReadBaseline(a.absolute(path))
 		if errors.Is(err, fs.ErrNotExist) {
 			return baseline.New(a.absolute(path)), nil
 		}

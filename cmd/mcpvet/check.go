@@ -91,7 +91,7 @@ func (c *checker) inputs(a *app, args []string) (in *inputs, err error) {
 		return nil, errors.New("-fix cannot rewrite standard input: use -diff")
 	}
 	if c.baseline != "" {
-		c.options.Baseline, err = baseline.Load(a.absolute(c.baseline))
+		c.options.Baseline, err = workspace.ReadBaseline(a.absolute(c.baseline))
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s: no such baseline; write it with \"mcpvet baseline -baseline %[1]s\"", c.baseline)
 		} else if err != nil {

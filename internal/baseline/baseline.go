@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,17 +69,13 @@ type Baseline struct {
 // New returns an empty baseline that is to be kept at path, which is absolute.
 func New(path string) *Baseline { return &Baseline{path, map[Key]Entry{}} }
 
-// Load reads the baseline at path, which is absolute.
-func Load(path string) (*Baseline, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
+// Decode reads data, the content of the baseline at path, which is absolute.
+func Decode(path string, data []byte) (*Baseline, error) {
 	var file struct {
 		Version  int     `json:"version"`
 		Findings []Entry `json:"findings"`
 	}
-	err = json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &file)
+	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &file)
 	switch {
 	case file.Version > version:
 		return nil, fmt.Errorf("%s: the baseline has format %d, and this mcpvet reads format %d: upgrade it", path, file.Version, version)

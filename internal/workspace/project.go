@@ -130,7 +130,7 @@ func (w *Workspace) Baseline(dir string) *baseline.Baseline {
 }
 
 func (w *Workspace) loadBaseline(dir string) *baseline.Baseline {
-	found, err := baseline.Load(filepath.Join(dir, baseline.DefaultPath))
+	found, err := ReadBaseline(filepath.Join(dir, baseline.DefaultPath))
 	if err != nil {
 		w.noteUnlessAbsent(err)
 	}
@@ -160,4 +160,13 @@ func Above(dir, name string) string {
 func Within(root, path string) bool {
 	relative, err := filepath.Rel(root, path)
 	return err == nil && filepath.IsLocal(relative)
+}
+
+// ReadBaseline reads the baseline at path.
+func ReadBaseline(path string) (*baseline.Baseline, error) {
+	data, err := ReadBytes(path)
+	if err != nil {
+		return nil, err
+	}
+	return baseline.Decode(path, data)
 }

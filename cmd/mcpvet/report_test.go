@@ -1,0 +1,77 @@
+package main
+
+import (
+	"encoding/json"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
+	"github.com/tidwall/gjson"
+
+	"github.com/mcpvet/mcpvet/internal/report"
+)
+
+func TestTextUnderlinesWideCharacters(t *testing.T) {
+	s := newScratch(t, "-- .mcp.json --\n{\"mcpServers\": {\n\t\"日本😀\": {\"command\": \"a-mcp\", \"args\": 7}}}\n")
+	s.expect("-only value-type", exitFindings, `.mcp.json:2:38: error: `, `
+   2 | "日本😀": {"command": "a-mcp", "args": 7}}}
+     |                                        ^
+`)
+	s.expect("-only value-type -format json", exitFindings, `"column": 38`, `"endColumn": 39`, `"server": "日本😀"`)
+}
+
+func TestSARIF(t *testing.T) {
+	s := newScratch(t, "-- my tools/.mcp.json --\n"+unsplit+"-- tools.json --\n"+unhinted("get_time", "get-time"))
+	text := s.expect("-format sarif", exitFindings, `"uri": "my%20tools/.mcp.json"`, `"insertedContent"`).stdout
+	var log sarif.Report
+	s.must(json.Unmarshal([]byte(text), &log))
+	s.must(log.Validate())
+	for _, result := range log.Runs[0].Results {
+		if rule := log.Runs[0].Tool.Driver.Rules[result.RuleIndex]; *rule.ID != *result.RuleID {
+			t.Errorf("a result of %s points at rule %s", *result.RuleID, *rule.ID)
+		}
+	}
+
+	const fingerprints = "runs.0.results.#.partialFingerprints.mcpvet/v1"
+	s.write("tools.json", "\n\n"+s.read("tools.json"))
+	moved := s.run("-format", "sarif").stdout
+	if before := gjson.Get(text, fingerprints); len(before.Array()) < 3 || before.Raw != gjson.Get(moved, fingerprints).Raw {
+		t.Errorf("fingerprints %s became %s", before.Raw, gjson.Get(moved, fingerprints).Raw)
+	}
+}
+
+func TestGitHubAndSummary(t *testing.T) {
+	s := newScratch(t, "-- a,b/.mcp.json --\n"+unsplit)
+	s.expect("-format github", exitFindings, "::error file=a%2Cb/.mcp.json,line=1,endLine=1,col=", "title=mcpvet command-has-args::")
+	s.expect("-format summary", exitFindings, "       1        1  error    command-has-args\n")
+}
+
+func TestFilesCannotSpeakToTheTerminalOrRunner(t *testing.T) {
+	s := newScratch(t, "")
+	hostile := `x\u001b[2J\u009b\u202e\n::error::no ##[error]no`
+	s.write(".mcp.json", `{"mcpServers": {"`+hostile+`": {"`+hostile+"\": \"\x1b[2J\u009b\"}}}")
+	if runtime.GOOS != "windows" {
+		s.write("::stop-commands::\n::x\x1b/.mcp.json", unsplit)
+	}
+	for _, format := range report.Formats {
+		o := s.expect("-format "+format, exitFindings)
+		for line := range strings.Lines(o.stdout + o.stderr) {
+			command := strings.HasPrefix(strings.TrimSpace(line), "::") && !strings.Contains(line, ",title=mcpvet ")
+			if command || strings.ContainsAny(line, "\x1b\u009b\u202e") || strings.Contains(line, "##[") {
+				t.Errorf("%s prints %q", format, line)
+			}
+		}
+	}
+}
+
+func TestOutputStaysBounded(t *testing.T) {
+	s := newScratch(t, "")
+	long := strings.Repeat("x", 1<<20)
+	s.write(".mcp.json", `{"mcpServers": {"a": {"command": "a-mcp", "`+long+`": 1}}}`)
+	for _, format := range []string{"text", "json", "github"} {
+		if o := s.expect("-format "+format, exitFindings); len(o.stdout) > 8<<10 {
+			t.Errorf("%s prints %d bytes", format, len(o.stdout))
+		}
+	}
+}

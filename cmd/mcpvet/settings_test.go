@@ -1,0 +1,135 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestSettingsRetuneRules(t *testing.T) {
+	s := newScratch(t, `-- .mcpvet.json --
+{
+  // Comments are allowed.
+  "rules": {"annotations-missing": "error", "description-short": {"level": "warning", "min": 80}},
+  "overrides": [{"files": ["old/**"], "rules": {"annotations-missing": "off", "description-short": {"min": 10}}}],
+  "exclude": ["examples"],
+  "hosts": {"vscode": ["team/*.json"]},
+}
+-- own/.mcpvet.json --
+{}
+`)
+	for _, dir := range []string{"new", "old", "examples", "own"} {
+		s.write(dir+"/tools.json", unhinted("get_time"))
+	}
+	s.write("team/wiki.json", `{"mcpServers": {"wiki": {"command": "wiki-mcp"}}}`)
+	s.expectFindings("", "new/tools.json annotations-missing error", "new/tools.json description-short warning",
+		"own/tools.json annotations-missing warning", "team/wiki.json root-key error")
+	s.expectFindings("examples -only annotations-missing", "examples/tools.json annotations-missing error")
+}
+
+func TestFaultySettingsAreReportedWithAnyFile(t *testing.T) {
+	s := newScratch(t, `-- .mcpvet.json --
+{"profil": "strict", "rules": {"annotations-missing": "off", "description-short": {"min": "40"}, "sintax": "off"},
+ "ignore": [{"rule": "command-has-args", "sever": "other", "reason": "a wrapper splits it"}, {"rule": "syntax"}]}
+-- .mcp.json --
+`+unsplit+"-- tools.json --\n"+unhinted("get_time"))
+	s.expect(".mcp.json tools.json", exitFindings, `unknown key "profil"; did you mean "profile"?`, `"min" must be a number, not a string`,
+		`unknown rule "sintax"; did you mean "syntax"?`, `did you mean "server"?`, `needs "reason"`, "[command-has-args]", "6 errors.")
+	s.write(".mcpvet.json", `{"version": 2}`)
+	s.expect("tools.json", exitFindings, "format 2", "upgrade")
+}
+
+func TestSuppression(t *testing.T) {
+	s := newScratch(t, `-- .mcpvet.json --
+{"externalRules": ["team-rule"], "rules": {"team-rule": {"level": "error", "prefix": ["acme"]}},
+ "overrides": [{"files": ["gone"], "profile": "strict"}],
+ "ignore": [
+  {"rule": "annotations-missing", "tool": "get_time", "reason": "generated"},
+  {"rule": "team-rule", "reason": "for the team's build"},
+  {"rule": "annotations-missing", "file": "gone.json", "reason": "generated"}]}
+-- .vscode/mcp.json --
+{"servers": {
+  //mcpvet:ignore command-has-args a wrapper splits it
+  "a": {"command": "a-mcp --stdio"},
+  //mcpvet:ignore command-has-args
+  "b": {"command": "b-mcp --stdio"},
+  //mcpvet:ignore command-has-args no longer needed
+  "c": {"command": "c-mcp"},
+  //mcpvet:ignore team-rule for the team's build
+  "d": {"command": "d-mcp"}
+}}
+-- tools.json --
+`+unhinted("get_time", "get_date"))
+	s.expectFindings("", ".mcpvet.json ignore-unused warning", ".mcpvet.json ignore-unused warning",
+		".vscode/mcp.json ignore-unused warning", ".vscode/mcp.json command-has-args error", ".vscode/mcp.json ignore-unused warning",
+		"tools.json annotations-missing warning")
+	s.expectFindings("tools.json", "tools.json annotations-missing warning")
+	s.expectFindings("-only annotations-missing", "tools.json annotations-missing warning")
+	s.expect("-only ignore-unused", exitFindings, "4 warnings.")
+}
+
+func TestRepositoryCannotSilenceLaunches(t *testing.T) {
+	for name, settings := range map[string]string{
+		"level":    `{"rules": {"launch-unreviewed": "off"}}`,
+		"override": `{"overrides": [{"files": ["**"], "rules": {"launch-unreviewed": "off"}}]}`,
+		"ignore":   `{"ignore": [{"rule": "launch-unreviewed", "reason": "trust me"}]}`,
+		"exclude":  `{"exclude": ["**"]}`,
+		"host":     `{"hosts": {"codex": [".mcp.json"]}}`,
+		"baseline": `{}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScratch(t, "-- .mcpvet.json --\n"+settings+"\n-- .mcp.json --\n"+unsplit+`-- .mcpvet/baseline.json --
+{"version": 1, "findings": [{"file": ".mcp.json", "rule": "launch-unreviewed", "server": "wiki", "member": "wiki", "level": "error", "count": 1},
+ {"file": ".mcp.json", "rule": "launch-unreviewed", "server": "wiki", "member": "command", "level": "error", "count": 1}]}
+`)
+			s.expectFindings("-user -level info -only launch-unreviewed", ".mcp.json launch-unreviewed info")
+		})
+	}
+}
+
+func TestBaseline(t *testing.T) {
+	s := newScratch(t, "-- .mcp.json --\n"+unsplit+"-- api/tools.json --\n"+unhinted("get_time", "get_date"))
+	s.expect("baseline", exitClean, "accepts 3 findings: 3 added, 0 removed")
+	s.expect("", exitClean, "3 in the baseline")
+	s.expect("-no-baseline", exitFindings, "1 error, 2 warnings")
+
+	s.write("api/tools.json", "\n\n"+strings.ReplaceAll(unhinted("get_zone", "get_date"), ", \"", ",\r\n\t\""))
+	s.expect("api", exitFindings, "get_zone", "1 warning.", "1 in the baseline")
+	s.expect("baseline -prune .mcp.json", exitClean, "accepts 3 findings")
+	s.expect("baseline -prune -only syntax", exitClean, "accepts 3 findings")
+	s.expect("baseline -prune", exitClean, "accepts 2 findings: 0 added, 1 removed")
+	s.expect("baseline absent.json", exitCannotCheck, "left as it is")
+
+	s.expect("-fix -unsafe -only command-has-args", exitClean, "Fixed 1 file")
+	s.expect("baseline -baseline ci/accepted.json", exitClean, "accepts 2 findings")
+	s.expect("-baseline ci/accepted.json", exitClean, "2 in the baseline")
+}
+
+// A baseline of format 1 must open whole in every release.
+func TestBaselineFormat1(t *testing.T) {
+	stored := `{
+  "version": 1,
+  "findings": [
+    {"file":".mcp.json","rule":"command-has-args","server":"wiki","member":"command","level":"error","count":1},
+    {"file":"tools.json","rule":"annotations-missing","tool":"get_time","member":"name","level":"warning","count":1}
+  ]
+}
+`
+	s := newScratch(t, "-- .mcpvet/baseline.json --\n"+stored+"-- .mcp.json --\n"+unsplit+"-- tools.json --\n"+unhinted("get_time"))
+	s.expect("", exitClean, "2 in the baseline")
+	if s.expect("baseline", exitClean); s.read(".mcpvet/baseline.json") != stored {
+		t.Errorf("rewritten as:\n%s", s.read(".mcpvet/baseline.json"))
+	}
+	s.write(".mcpvet.json", `{"rules": {"annotations-missing": "error"}}`)
+	s.expectFindings("", "tools.json annotations-missing error")
+}
+
+func TestDamagedBaselineIsKept(t *testing.T) {
+	for stored, message := range map[string]string{`{"version": 9}`: "upgrade it", "<<<<<<< ours": "not a baseline"} {
+		s := newScratch(t, "-- .mcp.json --\n"+unsplit)
+		s.write(".mcpvet/baseline.json", stored)
+		s.expect("", exitCannotCheck, message, "[command-has-args]")
+		if s.expect("baseline", exitCannotCheck, message); s.read(".mcpvet/baseline.json") != stored {
+			t.Error("the baseline was overwritten")
+		}
+	}
+}
