@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf16"
 
 	"github.com/mcpvet/mcpvet/internal/providers"
+	"github.com/mcpvet/mcpvet/internal/report"
 	"github.com/mcpvet/mcpvet/internal/schema"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -19,18 +18,19 @@ import (
 // WriteJSON prints the tools as one tools/list result, whatever shape they were read from.
 func WriteJSON(w io.Writer, entries []Entry) error {
 	var e encoder
+	several := slices.ContainsFunc(entries, func(entry Entry) bool { return entry.Group != entries[0].Group })
 	e.WriteString(`{"tools":[`)
 	for _, entry := range entries {
 		e.separate()
-		e.tool(entry)
+		// Tools of different servers must not seem to collide when the listing is read again.
+		server := entry.Tool.Server
+		if several {
+			server = entry.Group
+		}
+		e.tool(entry, server)
 	}
-	e.WriteString("]}\n")
-	var out bytes.Buffer
-	if err := json.Indent(&out, e.Bytes(), "", "  "); err != nil {
-		return err
-	}
-	_, err := out.WriteTo(w)
-	return err
+	e.WriteString("]}")
+	return report.JSON(w, json.RawMessage(e.Bytes()))
 }
 
 // encoder writes compact JSON, and notes where it had to leave something out.
@@ -42,7 +42,7 @@ type encoder struct {
 	lowerTypes bool
 }
 
-func (e *encoder) tool(entry Entry) {
+func (e *encoder) tool(entry Entry, server string) {
 	tool := entry.Tool
 	e.unknown, e.lowerTypes = nil, tool.Shape.Provider == providers.Gemini
 	e.WriteByte('{')
@@ -63,11 +63,11 @@ func (e *encoder) tool(entry Entry) {
 			e.member(member.Key, member)
 		}
 	}
-	e.meta(entry)
+	e.meta(entry, server)
 	e.WriteByte('}')
 }
 
-func (e *encoder) meta(entry Entry) {
+func (e *encoder) meta(entry Entry, server string) {
 	e.key("_meta")
 	e.WriteByte('{')
 	e.path = append(e.path, "_meta")
@@ -79,9 +79,9 @@ func (e *encoder) meta(entry Entry) {
 	e.path = e.path[:0]
 	e.key("mcpvet/source")
 	e.text(entry.Source)
-	if entry.Server != "" {
+	if server != "" {
 		e.key("mcpvet/server")
-		e.text(entry.Server)
+		e.text(server)
 	}
 	t := entry.Traits
 	e.key("mcpvet/traits")
@@ -186,21 +186,8 @@ func (e *encoder) key(key string) {
 	e.WriteByte(':')
 }
 
-// text escapes more than JSON needs, so that nothing invisible reaches a terminal.
 func (e *encoder) text(s string) {
-	e.WriteByte('"')
-	for _, r := range s {
-		switch at := strings.IndexRune("\"\\\n\r\t", r); {
-		case at >= 0:
-			e.WriteByte('\\')
-			e.WriteByte(`"\nrt`[at])
-		case unicode.IsPrint(r):
-			e.WriteRune(r)
-		default:
-			for _, unit := range utf16.AppendRune(nil, r) {
-				fmt.Fprintf(e, `\u%04x`, unit)
-			}
-		}
-	}
-	e.WriteByte('"')
+	quoter := json.NewEncoder(e)
+	quoter.SetEscapeHTML(false)
+	_ = quoter.Encode(s) // Any string can be encoded, and a buffer takes it.
 }

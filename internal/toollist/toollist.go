@@ -12,8 +12,6 @@ type Entry struct {
 	Traits traits.Traits
 	// Source is where the tool was written, as FILE:LINE.
 	Source string
-	// Server is set where it is known, or where a listing holds the tools of several.
-	Server string
 	// Group is the heading that the tool stands under in a table.
 	Group string
 }

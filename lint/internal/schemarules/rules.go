@@ -1,12 +1,17 @@
 // Package schemarules holds the rules on what the protocol, providers and hosts refuse in a tool.
 package schemarules
 
-import "github.com/mcpvet/mcpvet/lint"
+import (
+	"strings"
+
+	"github.com/mcpvet/mcpvet/lint"
+)
 
 // All returns the package's rules, in the order of the manual.
 func All() []*lint.Rule {
 	return []*lint.Rule{
-		schemaInvalid, schemaUnportable, schemaInconsistent, directoryUnmet,
+		descriptionLong, schemaInvalid, schemaUnportable, schemaInconsistent,
+		toolNameInvalid, toolNameTooLong, toolNameCollision, tooManyTools, directoryUnmet,
 	}
 }
 
@@ -24,4 +29,13 @@ func example(properties string) string {
   }
 }
 `
+}
+
+// exampleNames is a tool file with a tool of each name.
+func exampleNames(names ...string) string {
+	var tools []string
+	for _, name := range names {
+		tools = append(tools, `  {"name": "`+name+`", "description": "List the open leases.", "inputSchema": {"type": "object"}}`)
+	}
+	return "-- tools.json --\n[\n" + strings.Join(tools, ",\n") + "\n]\n"
 }

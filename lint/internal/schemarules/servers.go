@@ -1,0 +1,65 @@
+package schemarules
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+// listings groups a document's tools by server, in order of appearance.
+func listings(doc *lint.Document) [][]*lint.Tool {
+	var groups [][]*lint.Tool
+	index := map[string]int{}
+	for _, tool := range doc.Tools {
+		at, seen := index[tool.Server]
+		if !seen {
+			at, groups = len(groups), append(groups, nil)
+			index[tool.Server] = at
+		}
+		groups[at] = append(groups[at], tool)
+	}
+	return groups
+}
+
+// serverName returns the name that hosts put before the document's tools, or "" when nothing gives it.
+func serverName(pass *lint.Pass) string {
+	if file := pass.Document.File; file != nil && strings.HasSuffix(filepath.ToSlash(filepath.Dir(file.Path)), ".mcpvet/tools") {
+		return strings.TrimSuffix(filepath.Base(file.Path), ".json")
+	}
+	return pass.Settings.ServerName
+}
+
+// eachHost calls use for every host but those that are a variant of another.
+func eachHost(use func(*hosts.Host)) {
+	for _, host := range hosts.All() {
+		if host.VariantOf == "" {
+			use(host)
+		}
+	}
+}
+
+func isActive(host *hosts.Host, server *lint.Server) bool {
+	return len(server.Tools) > 0 && !server.Unread && !host.SwitchedOff(server.Node)
+}
+
+// activeServers returns the servers with saved tools that a config's host loads: those of the configs
+// that it merges with this one, and then this one's own. A name counts once.
+func activeServers(doc *lint.Document) (peers, own []*lint.Server) {
+	host, seen := hosts.Of(doc), map[string]bool{}
+	take := func(list, servers []*lint.Server) []*lint.Server {
+		for _, server := range servers {
+			if !seen[server.Name] && isActive(host, server) {
+				list = append(list, server)
+			}
+			seen[server.Name] = true
+		}
+		return list
+	}
+	own = take(nil, doc.Servers)
+	for _, peer := range doc.Peers {
+		peers = take(peers, peer.Servers)
+	}
+	return peers, own
+}
