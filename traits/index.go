@@ -20,6 +20,7 @@ func (v Vocabulary) Index(tools []Tool) Index {
 				Destructive: prefer(true, other.Destructive, t.Destructive),
 				Idempotent:  prefer(false, other.Idempotent, t.Idempotent),
 				OpenWorld:   prefer(true, other.OpenWorld, t.OpenWorld),
+				onlyAdds:    other.onlyAdds && t.onlyAdds,
 			}
 		}
 		byName[tool.Name] = t

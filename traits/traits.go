@@ -39,7 +39,13 @@ type Trait struct {
 // Traits are the four properties that MCP's tool annotations describe.
 type Traits struct {
 	ReadOnly, Destructive, Idempotent, OpenWorld Trait
+
+	onlyAdds bool
 }
+
+// OnlyAdds reports whether the tool writes, and leaves what exists as it was: its verb is one like "create",
+// or its destructiveHint is false. A tool that updates is neither destructive by name nor one that only adds.
+func (t Traits) OnlyAdds() bool { return t.onlyAdds }
 
 // MayRunConcurrently reports whether calls may overlap with other such calls: the tool only reads.
 func (t Traits) MayRunConcurrently() bool { return t.ReadOnly.Value }
@@ -69,6 +75,7 @@ func (v Vocabulary) Of(tool Tool) Traits {
 	t := Traits{ReadOnly: readOnly(tool.Hints, said), OpenWorld: openWorld(tool.Hints, words)}
 	t.Destructive = v.destructive(tool, said, t.ReadOnly)
 	t.Idempotent = idempotent(tool.Hints, said, t.ReadOnly)
+	t.onlyAdds = !t.ReadOnly.Value && !t.Destructive.Value && (said.effect == adds || t.Destructive.Source == FromAnnotations)
 	return t
 }
 

@@ -73,6 +73,15 @@ func Values(text string) (List, bool) {
 	return list, true
 }
 
+// ItemValues is [Values] for a parameter that is an array, where choosing several leaves the list closed.
+func ItemValues(text string) (List, bool) {
+	const cue = "one of"
+	for _, several := range []string{"one or more of", "One or more of", "any combination of", "Any combination of", "any of", "Any of", "subset of", "Subset of"} {
+		text = strings.Replace(text, several, strings.Repeat(" ", len(several)-len(cue))+cue, 1) // offsets stay
+	}
+	return Values(text)
+}
+
 // mayList spares most descriptions the parser: any list has one of these between its values.
 func mayList(text string) bool {
 	for i := range len(text) {

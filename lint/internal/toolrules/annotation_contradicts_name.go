@@ -1,0 +1,104 @@
+package toolrules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/traits"
+)
+
+func annotationContradictsName() *lint.Rule {
+	return &lint.Rule{
+		Name:     "annotation-contradicts-name",
+		Severity: lint.Warning,
+		Summary:  "A tool marked read-only or non-destructive whose name or description says otherwise",
+		Doc: "A wrong hint is worse than none, because a host trusts it and calls the tool without asking.\n\n" +
+			"The rule reads the name as a phrase, so `get_deleted_alarms` and `get_deploy_run` are reads. It is silent where the name has one of the " +
+			"`harmless` words, as `create_chart` has, and where the description says that the tool changes nothing or that its work can be undone. " +
+			"If the hint is right, a name that says so helps the model too.",
+		Options: []lint.Option{
+			{Name: "harmless", Doc: "Words in a name that excuse a writing verb on a read-only tool.", Default: []string{
+				"chart", "graph", "plot", "diagram", "visualization", "summary", "report", "preview", "plan", "guide", "search", "query", "analysis",
+				"numbers", "url", "link", "prompt", "snippet", "example", "dry", "start", "trigger", "launch", "subscribe", "watch", "follow", "refresh",
+			}},
+			{Name: "destructive", Doc: "Words in a name or description that destructiveHint false contradicts.", Default: []string{
+				"delete", "remove", "destroy", "purge", "erase", "wipe", "drop", "truncate", "kill", "terminate", "overwrite", "uninstall",
+				"irreversible", "irreversibly", "cannot be undone",
+			}},
+		},
+		Bad: `-- tools.json --
+[{
+  "name": "delete_alarm",
+  "description": "Delete the next alarm. Use when the user wants to sleep in.",
+  "inputSchema": {"type": "object", "properties": {}},
+  "annotations": {"readOnlyHint": true}
+}]
+`,
+		Good: `-- tools.json --
+[{
+  "name": "delete_alarm",
+  "description": "Delete the next alarm. Use when the user wants to sleep in.",
+  "inputSchema": {"type": "object", "properties": {}},
+  "annotations": {"readOnlyHint": false, "destructiveHint": true}
+}]
+`,
+		Tool: checkAnnotationContradictsName,
+	}
+}
+
+var (
+	changesNothing = []string{
+		"read-only", "read only", "dry run", "dry-run", "no side effect", "no changes", "nothing is", "without changing", "without modifying", "without saving",
+		"without sending", "without executing", "unsigned", "does not modify", "does not change", "does not actually", "does not write", "does not save", "does not send", "does not execute",
+	}
+	canBeUndone = []string{"reversible", "can be restored", "can be undone", "can be recovered", "recoverable", "soft delete", "soft-delete", "trash", "recycle bin"}
+)
+
+func checkAnnotationContradictsName(pass *lint.Pass, tool *lint.Tool) {
+	if readOnly := chosen(tool, lint.ReadOnlyHint, true); readOnly != nil {
+		if evidence, ok := writeEvidence(pass, tool); ok {
+			pass.Report(lint.Finding{
+				Span:    readOnly.Span,
+				Message: subject(tool) + " is marked read-only, but " + evidence,
+				Fixes:   fixes(tool, readings(pass, tool, pass.InferredTraits(tool))),
+			})
+		}
+		return
+	}
+	harmless := chosen(tool, lint.DestructiveHint, false)
+	if harmless == nil {
+		return
+	}
+	if said := pass.InferredTraits(tool).Destructive; surelyDestroys(pass, said) && !hasPhrase(tool.Description.Str(), canBeUndone...) {
+		pass.Report(lint.Finding{
+			Span:    harmless.Span,
+			Message: subject(tool) + " is marked as not destructive, which promises that it only adds, but " + said.Evidence,
+			Fixes:   []lint.Fix{destroys.fix(tool)},
+		})
+	}
+}
+
+// writeEvidence returns what says beyond fair doubt that the tool writes.
+func writeEvidence(pass *lint.Pass, tool *lint.Tool) (string, bool) {
+	said, description := pass.InferredTraits(tool), tool.Description.Str()
+	if said.ReadOnly.Value || said.ReadOnly.Source == traits.FromDefault || hasPhrase(description, changesNothing...) {
+		return "", false
+	}
+	words := traits.Words(tool.Name.Str())
+	switch {
+	case said.ReadOnly.Source == traits.FromDescription: // "Add two numbers" changes nothing
+		return said.ReadOnly.Evidence, surelyDestroys(pass, said.Destructive)
+	case pass.Settings.Verbs.Of(traits.Tool{Description: description}).ReadOnly.Value:
+		return "", false
+	case surelyDestroys(pass, said.Destructive):
+		return said.Destructive.Evidence, !slices.Contains(words, "preview")
+	}
+	return said.ReadOnly.Evidence, len(words) > 1 && !anyIn(words, pass.Strings("harmless"))
+}
+
+func surelyDestroys(pass *lint.Pass, destructive traits.Trait) bool {
+	return destructive.Value && slices.ContainsFunc(pass.Strings("destructive"), func(word string) bool {
+		return strings.HasSuffix(destructive.Evidence, `"`+word+`"`)
+	})
+}

@@ -1,0 +1,86 @@
+package toolrules
+
+import (
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/traits"
+)
+
+func readonlyTakesCommand() *lint.Rule {
+	return &lint.Rule{
+		Name:     "readonly-takes-command",
+		Severity: lint.Warning,
+		Summary:  "A read-only tool whose caller supplies a command or script to run",
+		Doc: "Hosts run read-only tools without asking. If the caller chooses what runs, the tool can do whatever that code does, " +
+			"and any text that the model has read can choose for it.\n\n" +
+			"The rule needs the descriptions to say that the text is run: a command to look up or to lint is fine, and so is one limited by an `enum`. " +
+			"Database queries are not reported, as a read-only connection can hold them to reads.",
+		Options: []lint.Option{
+			{Name: "params", Doc: "Last words of the names of parameters that may hold code.", Default: []string{
+				"command", "commands", "cmd", "cmdline", "script", "code", "shell", "bash", "javascript", "js", "python", "program", "argv",
+			}},
+		},
+		Bad: `-- tools.json --
+[{
+  "name": "check_policy",
+  "description": "Check the fleet against a policy. Use before a release.",
+  "inputSchema": {"type": "object", "properties": {
+    "script": {"type": "string", "description": "A shell script to run as the check"}
+  }},
+  "annotations": {"readOnlyHint": true}
+}]
+`,
+		Good: `-- tools.json --
+[{
+  "name": "check_policy",
+  "description": "Check the fleet against a policy. Use before a release.",
+  "inputSchema": {"type": "object", "properties": {
+    "policy": {"type": "string", "description": "The check to run", "enum": ["disk", "tls"]}
+  }},
+  "annotations": {"readOnlyHint": true}
+}]
+`,
+		Tool: checkReadonlyTakesCommand,
+	}
+}
+
+var (
+	isRun      = []string{"to run", "to execute", "to exec", "to evaluate", "to be run", "to be executed", "is run", "is executed", "will run", "will be run", "will be executed", "that runs", "run in", "run on", "executed"}
+	plainlyRun = []string{"command to run", "command to execute", "command line to run", "script to run", "script to execute", "code to run", "code to execute", "javascript to"}
+	isNotCode  = []string{"name of", "id of", "sql", "query", "allowlist", "allow-list", "whitelist", "sandbox"}
+	looksOnly  = []string{"validate", "lint", "explain", "parse", "analyze", "analyse", "review", "format", "help", "suggest", "preview"}
+)
+
+func checkReadonlyTakesCommand(pass *lint.Pass, tool *lint.Tool) {
+	if chosen(tool, lint.ReadOnlyHint, true) == nil {
+		return
+	}
+	for _, param := range tool.Params() {
+		if !holdsCode(pass, tool, param) || anyIn(traits.Words(tool.Name.Str()), looksOnly) {
+			continue
+		}
+		pass.Report(lint.Finding{
+			Span:    param.Label(),
+			Param:   param.Key,
+			Message: subject(tool) + " is marked read-only, but runs whatever its caller puts in " + quote(param.Key),
+			Fixes:   []lint.Fix{destroys.fix(tool)},
+		})
+	}
+}
+
+func holdsCode(pass *lint.Pass, tool *lint.Tool, param *tree.Node) bool {
+	about := param.Get("description")
+	text := about.Str()
+	if !hasPhrase(text, plainlyRun...) {
+		if !endsInWord(param.Key, pass.Strings("params")) || about.IsUnknown() {
+			return false
+		}
+		opening := tool.Description.Str()
+		runsAndSaysSo := hasPhrase(opening[:min(len(opening), len("execute"))], "run ", "runs ", "execute") && (text == "" || hasPhrase(text, "shell", "bash", "command", "script"))
+		if !hasPhrase(text, isRun...) && !runsAndSaysSo {
+			return false
+		}
+	}
+	isFree := param.Get("enum") == nil && param.Get("const") == nil && param.Get("items", "enum") == nil
+	return isFree && (hasType(param, "string") || hasType(param, "array")) && !hasPhrase(text, isNotCode...)
+}

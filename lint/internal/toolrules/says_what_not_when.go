@@ -1,0 +1,54 @@
+package toolrules
+
+import (
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+func saysWhatNotWhen() *lint.Rule {
+	return &lint.Rule{
+		Name:     "says-what-not-when",
+		Severity: lint.Info,
+		Summary:  "A description with no cue for when to choose the tool",
+		Doc: "A model chooses among many tools. What each does is half of what it needs; the other half is which request calls for it, " +
+			"and which is better served by another.\n\n" +
+			"The rule looks for cue words, and cannot judge whether the advice is good. It leaves out descriptions that are missing or very short, " +
+			"those that name another tool, and those that are not in English.",
+		Options: []lint.Option{{Name: "cues", Doc: "Beginnings of phrases that tell when to use a tool.", Default: []string{
+			"when", "use ", "used to", "used for", "used by", "useful", "usage", "helpful", "if you", "if the user", "if a user", "in case", "before ", "after ", "instead",
+			"prefer", "rather than", "best for", "good for", "great for", "ideal", "perfect for", "suitable", "intended", "designed for", "recommended", "call this", "call it", "call first",
+			"start here", "for questions", "to answer", "so you can", "so that", "only for", "not for",
+		}}},
+		Bad: `-- tools.json --
+[{
+  "name": "get_offset",
+  "description": "Returns the offset of the server's time zone from UTC.",
+  "inputSchema": {"type": "object", "properties": {}}
+}]
+`,
+		Good: `-- tools.json --
+[{
+  "name": "get_offset",
+  "description": "Returns the offset of the server's time zone from UTC. Use when converting a local time.",
+  "inputSchema": {"type": "object", "properties": {}}
+}]
+`,
+		Tool: checkSaysWhatNotWhen,
+	}
+}
+
+func checkSaysWhatNotWhen(pass *lint.Pass, tool *lint.Tool) {
+	text := tool.Description.Str()
+	if isShorter(text, shortDescription) || hasPhrase(text, pass.Strings("cues")...) || pointsAtTool(text) || !mayBeEnglish(text) {
+		return
+	}
+	pass.Report(lint.Finding{
+		Span:    tool.Description.Span,
+		Message: "the description of " + subject(tool) + " says what it does, but not when to choose it",
+		Remedy:  `add a sentence such as "Use when …"`,
+	})
+}
+
+// pointsAtTool reports whether the text places the tool beside another, named in the usual way.
+func pointsAtTool(text string) bool {
+	return hasPhrase(text, "get_", "list_", "search_", "create_", "update_", "delete_", "find_", "read_")
+}

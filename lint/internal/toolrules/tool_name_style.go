@@ -1,0 +1,158 @@
+package toolrules
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+func toolNameStyle() *lint.Rule {
+	return &lint.Rule{
+		Name:     "tool-name-style",
+		Severity: lint.Info,
+		Summary:  "A name that mirrors an API instead of saying what the user wants",
+		Doc: "A model matches a request such as \"add a customer\" against names, and `create_customer` is closer to that than `post_v2_customers`. " +
+			"The rule reports HTTP methods, version numbers and an `api` prefix in a name, a verb that comes last, and a reading tool with no verb. " +
+			"Leading words that several tools share are a namespace, so `issue_read` beside `issue_write` is fine. Snake, kebab and camel case all pass.\n\n" +
+			"The rename is offered in the editor only, since it breaks prompts and approvals that hold the old name.",
+		Options: []lint.Option{{Name: "prefixes", Doc: "First words that say nothing about a tool.", Default: []string{"api", "rest", "endpoint"}}},
+		Bad: `-- tools.json --
+[{
+  "name": "post_v2_customers",
+  "description": "Add a customer. Use before the first invoice.",
+  "inputSchema": {"type": "object", "properties": {}}
+}]
+`,
+		Good: `-- tools.json --
+[{
+  "name": "create_customer",
+  "description": "Add a customer. Use before the first invoice.",
+  "inputSchema": {"type": "object", "properties": {}}
+}]
+`,
+		Document: eachListing(checkToolNameStyle),
+	}
+}
+
+func checkToolNameStyle(pass *lint.Pass, tools []namedTool) {
+	taken, firstWords := make(map[string]bool, len(tools)), map[string]int{}
+	for _, tool := range tools {
+		taken[tool.name] = true
+		firstWords[tool.words[0]]++
+	}
+	for _, tool := range tools {
+		words, faults := withoutAPITraces(pass, tool)
+		if len(faults) == 0 {
+			words, faults = withVerbFirst(pass, tool, firstWords[tool.words[0]] > 1, firstWords[tool.words[0]] == len(tools))
+		}
+		if len(faults) == 0 {
+			continue
+		}
+		finding := lint.Finding{Message: "the name " + quote(tool.name) + " has " + enumerate(faults), Remedy: "name it verb_noun, for what the user wants"}
+		if better := spelledLike(tool.name, words); len(words) > 0 && !taken[better] {
+			taken[better] = true
+			finding.Message, finding.Remedy = finding.Message+"; "+quote(better)+" says what the user wants", ""
+			finding.Fixes = []lint.Fix{{Title: "Rename to " + quote(better), Manual: true, Intents: []lint.Intent{lint.Replace{Node: tool.Name, Value: better}}}}
+		}
+		tool.report(pass, finding)
+	}
+}
+
+// intentOf returns the verb for what an HTTP method does, or "".
+func intentOf(method string) string {
+	switch method {
+	case "post":
+		return "create"
+	case "put", "patch":
+		return "update"
+	}
+	return ""
+}
+
+func withoutAPITraces(pass *lint.Pass, tool namedTool) (words, faults []string) {
+	words = tool.words
+	if len(words) > 1 && slices.Contains(pass.Strings("prefixes"), words[0]) && (isVersion(words[1]) || pass.Settings.Verbs.IsVerb(words[1])) {
+		words, faults = words[1:], append(faults, "the prefix "+quote(words[0]))
+	}
+	if at := slices.IndexFunc(words, isVersion); at >= 0 {
+		faults = append(faults, "the version "+quote(words[at]))
+		if at > 0 && words[at-1] == "api" {
+			words, at = slices.Delete(slices.Clone(words), at-1, at), at-1
+		}
+		words = slices.Delete(slices.Clone(words), at, at+1)
+	}
+	if len(words) < 2 || intentOf(words[0]) == "" {
+		return words, faults
+	}
+	// People do post a comment and patch a file, but only an API posts customers.
+	last := words[len(words)-1]
+	switch {
+	case pass.Settings.Verbs.IsVerb(words[1]) && len(faults) > 0:
+		faults, words = append(faults, "the HTTP method "+quote(words[0])), words[1:]
+	case len(faults) > 0 || singular(last) != last && len(words) == 2 && !isPosted(singular(last)) && !pass.InferredTraits(tool.Tool).ReadOnly.Value:
+		faults = append(faults, "the HTTP method "+quote(words[0]))
+		words = slices.Concat([]string{intentOf(words[0])}, words[1:len(words)-1], []string{singular(last)})
+	}
+	return words, faults
+}
+
+func isPosted(noun string) bool {
+	return slices.Contains([]string{"comment", "message", "reply", "tweet", "update", "file", "object"}, noun)
+}
+
+func isVersion(word string) bool {
+	return len(word) > 1 && len(word) <= 3 && word[0] == 'v' && strings.Trim(word[1:], "0123456789") == ""
+}
+
+// withVerbFirst looks for the verb. A shared first word may be a namespace; if all tools share it, it is one for sure.
+func withVerbFirst(pass *lint.Pass, tool namedTool, shared, sharedByAll bool) (words, faults []string) {
+	words, description := tool.words, tool.Description.Str()
+	at := slices.IndexFunc(words, pass.Settings.Verbs.IsVerb)
+	switch {
+	case at > 0 && at == len(words)-1 && !shared && opensWith(description, words[at]):
+		return slices.Concat(words[at:], words[:at]), []string{"its verb last"}
+	case at >= 0, shared && !sharedByAll, !pass.InferredTraits(tool.Tool).ReadOnly.Value:
+		return nil, nil
+	case slices.ContainsFunc(words, func(word string) bool { return opensWith(description, word) }): // a verb that we do not know
+		return nil, nil
+	case shared && len(words) > 1:
+		return slices.Insert(slices.Clone(words), 1, "get"), []string{"no verb"}
+	}
+	return slices.Concat([]string{"get"}, words), []string{"no verb"}
+}
+
+func opensWith(text, word string) bool {
+	return len(text) >= len(word) && strings.EqualFold(text[:len(word)], word)
+}
+
+func singular(noun string) string {
+	for _, ending := range [...]struct{ plural, singular string }{
+		{"ies", "y"}, {"sses", "ss"}, {"xes", "x"}, {"ches", "ch"}, {"shes", "sh"}, {"tuses", "tus"}, {"ss", "ss"}, {"us", "us"}, {"is", "is"}, {"s", ""},
+	} {
+		if stem, ok := strings.CutSuffix(noun, ending.plural); ok && stem != "" {
+			return stem + ending.singular
+		}
+	}
+	return noun
+}
+
+// spelledLike joins words in the case style of name.
+func spelledLike(name string, words []string) string {
+	switch {
+	case strings.Contains(name, "-") && !strings.Contains(name, "_"):
+		return strings.Join(words, "-")
+	case strings.ContainsAny(name, "_. ") || !strings.ContainsFunc(name, unicode.IsUpper):
+		return strings.Join(words, "_")
+	}
+	var camel []rune
+	for i, word := range words {
+		letters := []rune(word)
+		if i > 0 || unicode.IsUpper([]rune(name)[0]) {
+			letters[0] = unicode.ToUpper(letters[0])
+		}
+		camel = append(camel, letters...)
+	}
+	return string(camel)
+}

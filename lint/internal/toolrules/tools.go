@@ -1,0 +1,106 @@
+package toolrules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/traits"
+)
+
+// subject names a tool in a message.
+func subject(tool *lint.Tool) string {
+	if name := tool.Name.Str(); name != "" {
+		return "tool " + quote(name)
+	}
+	return "this tool"
+}
+
+// A namedTool is a tool whose name is known.
+type namedTool struct {
+	*lint.Tool
+	name  string
+	words []string
+}
+
+// report records a finding on the tool's name, from a rule that looks at the whole document.
+func (t namedTool) report(pass *lint.Pass, finding lint.Finding) {
+	finding.Tool = t.name
+	if finding.Span.File == nil {
+		finding.Span = t.Name.Span
+	}
+	pass.Report(finding)
+}
+
+func (t namedTool) related(message string) lint.Related {
+	return lint.Related{Span: t.Name.Span, Message: message}
+}
+
+// eachListing returns a document's check that calls check with the tools of each server.
+func eachListing(check func(*lint.Pass, []namedTool)) func(*lint.Pass) {
+	return func(pass *lint.Pass) {
+		var listings [][]namedTool
+		index := map[string]int{}
+		for _, tool := range pass.Document.Tools {
+			words := traits.Words(tool.Name.Str())
+			if len(words) == 0 || tool.Name.Span.File == nil {
+				continue
+			}
+			at, ok := index[tool.Server]
+			if !ok {
+				at, index[tool.Server] = len(listings), len(listings)
+				listings = append(listings, nil)
+			}
+			listings[at] = append(listings[at], namedTool{tool, tool.Name.Str(), words})
+		}
+		for _, listing := range listings {
+			check(pass, listing)
+		}
+	}
+}
+
+// paramOf returns the parameter that n lies in, as "filter.kind" for a nested one, or "".
+func paramOf(tool *lint.Tool, n *tree.Node) string {
+	var path []string
+	for ; n != nil && n != tool.InputSchema; n = n.Parent {
+		if isProperty(n) {
+			path = append(path, n.Key)
+		}
+	}
+	if n == nil {
+		return ""
+	}
+	slices.Reverse(path)
+	return strings.Join(path, ".")
+}
+
+// isProperty reports whether n is a property's schema, whatever the property is called.
+func isProperty(n *tree.Node) bool {
+	return n.Parent != nil && n.Parent.Key == "properties" && !isProperty(n.Parent)
+}
+
+// hasType reports whether a schema's type is, or includes, name. Gemini writes types in capitals.
+func hasType(schema *tree.Node, name string) bool {
+	declared := schema.Get("type")
+	return strings.EqualFold(declared.Str(), name) ||
+		slices.ContainsFunc(declared.Items(), func(item *tree.Node) bool { return item.Str() == name })
+}
+
+// explains returns what a tool's description says of a parameter, as docstrings do: "sort (str): what follows".
+// The offsets cover the rest of that line.
+func explains(description, param string) (start, end int, ok bool) {
+	for at := afterWord(description, param, 0); at >= 0; at = afterWord(description, param, at) {
+		rest := strings.TrimLeft(description[at:], "`*'\" ")
+		if closing := strings.IndexByte(rest[:min(len(rest), 40)], ')'); closing > 0 && rest[0] == '(' {
+			rest = rest[closing+1:]
+		}
+		if !strings.HasPrefix(rest, ":") && !strings.HasPrefix(rest, "- ") && !strings.HasPrefix(rest, "must be ") && !strings.HasPrefix(rest, "can be ") {
+			continue
+		}
+		start = len(description) - len(strings.TrimLeft(rest, ":- "))
+		line, _, _ := strings.Cut(description[start:], "\n")
+		return start, start + len(line), true
+	}
+	return 0, 0, false
+}
