@@ -1,0 +1,165 @@
+package eval
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/mcpvet/mcpvet/analyzer/internal/ir"
+)
+
+// The bounds on calls.
+const (
+	maxDepth = 200
+	// maxRecursion is how often one function may be running at once, with different arguments.
+	maxRecursion = 8
+	// A call that costs more steps than these is not repeated with arguments that look the same.
+	// At start-up the bar is high, since two results must not become one object.
+	startupMemoCost, callMemoCost = 5000, 100
+)
+
+// spent reports whether the code at hand has used up its steps.
+func (m *Machine) spent() bool { return m.steps > m.deadline }
+
+// Progress tells the machine that the code at hand matters, which renews its allowance.
+func (m *Machine) Progress() {
+	m.progress++
+	m.deadline = min(max(m.deadline, m.steps+m.allowance), m.limit)
+}
+
+type memoKey struct {
+	fn   *ir.Func
+	args uint64
+}
+
+type memo struct {
+	result Value
+	depth  int
+}
+
+// enter calls a function of the module, within the bounds.
+func (m *Machine) enter(fn *Func, c *Call) Value {
+	switch {
+	case m.spent() || m.tooCostly[fn.Def] || c.depth() > maxDepth:
+		m.Lose(c.At, "evaluation ran out of steps")
+		return c.Unknown(0, c.Args...)
+	case m.recurs(fn, c.Args):
+		return c.Unknown(0, c.Args...)
+	}
+	key := memoKey{fn: fn.Def}
+	if m.costly[fn.Def] {
+		key.args = m.fingerprint(fn, c.Args)
+		// A call that is nearer to the handler is made again, for the shorter path.
+		if earlier, ok := m.memos[key]; ok && (!m.calling || earlier.depth <= c.depth()) {
+			return earlier.result
+		}
+	}
+	start, progress := m.steps, m.progress
+	result := m.within(fn, c)
+	if cost := m.steps - start; m.progress == progress && m.halt == running && (cost > startupMemoCost || m.calling && cost > callMemoCost) {
+		m.costly[fn.Def], m.memos[key] = true, memo{result, c.depth()}
+	}
+	return result
+}
+
+// within runs a function on its own allowance of steps, if it has one.
+func (m *Machine) within(fn *Func, c *Call) Value {
+	site, deadline, allowance, progress := m.site, m.deadline, m.allowance, m.progress
+	m.site = c.Site()
+	m.site.Callee = fn.Def
+	own := m.World.Allowance(fn.Def)
+	if own > 0 && m.steps+own < deadline {
+		m.deadline, m.allowance = m.steps+own, own
+	}
+	result := m.run(fn, c.Args)
+	cut := m.spent()
+	if cut && m.deadline < deadline {
+		m.tooCostly[fn.Def] = true
+	}
+	m.site, m.deadline, m.allowance = site, deadline, allowance
+	if m.progress != progress {
+		m.Progress()
+	}
+	if cut {
+		m.Lose(c.At, "evaluation ran out of steps")
+		m.halt = running
+		blurred := m.Blur(nil, "takes too many steps to compute", c.At, c.Args...)
+		return m.unknownOf(c.Result, blurred)
+	}
+	return result
+}
+
+// recurs reports whether a call would only repeat one that is still running.
+func (m *Machine) recurs(fn *Func, args []Value) bool {
+	count := 0
+	for f := m.frame; f != nil; f = f.caller {
+		if f.fn != fn.Def || !slices.Equal(f.value.captured, fn.captured) {
+			continue
+		}
+		if count++; count >= maxRecursion || slices.EqualFunc(f.args, args, indistinct) {
+			return true
+		}
+	}
+	return false
+}
+
+func indistinct(a, b Value) bool {
+	vague := func(v Value) bool {
+		switch v.(type) {
+		case *Unknown, *Choice:
+			return true
+		}
+		return false
+	}
+	return same(a, b) || vague(a) && vague(b)
+}
+
+// fingerprint hashes what a function could decide on: constants, functions and origins, a few levels deep.
+func (m *Machine) fingerprint(fn *Func, args []Value) uint64 {
+	var h maphash.Hash
+	h.SetSeed(m.seed)
+	m.hash(&h, fn, 3)
+	for _, arg := range args {
+		m.hash(&h, arg, 3)
+	}
+	return h.Sum64()
+}
+
+func (m *Machine) hash(h *maphash.Hash, v Value, depth int) {
+	if m.steps++; depth == 0 {
+		return
+	}
+	switch v := Resolve(v).(type) {
+	case *Const:
+		maphash.WriteComparable(h, v.V)
+	case *Unknown:
+		maphash.WriteComparable(h, identity(v))
+	case *Choice:
+		m.hash(h, v.then, depth)
+		m.hash(h, v.otherwise, depth)
+	case *Pointer:
+		if target, ok := m.Load(v).(*Struct); ok {
+			m.hash(h, target, depth)
+		} else {
+			m.hash(h, m.Load(v), depth-1)
+		}
+	case *Struct:
+		maphash.WriteComparable(h, v.TypeOf().Name)
+		for _, field := range v.Fields {
+			m.hash(h, field.Value, depth-1)
+		}
+	case *List:
+		for _, item := range v.Items[:min(len(v.Items), maxChoice)] {
+			m.hash(h, item.cell.value, depth-1)
+		}
+	case *Map:
+		maphash.WriteComparable(h, len(v.entries))
+	case *Func:
+		maphash.WriteComparable(h, v.Name)
+		m.hash(h, v.receiver, depth-1)
+		for _, cell := range v.captured {
+			if cell != nil {
+				m.hash(h, cell.value, depth-1)
+			}
+		}
+	}
+}

@@ -1,0 +1,219 @@
+package eval
+
+import (
+	"hash/maphash"
+	"strings"
+	"unicode"
+
+	"github.com/mcpvet/mcpvet/analyzer/internal/ir"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// World is everything outside the module.
+type World interface {
+	// Call answers a call to another module. A Name of the form ".Method" is a method
+	// of one of the module's interfaces that none of its types implements.
+	Call(*Call) Value
+	// Global returns the first value of another module's variable.
+	Global(name string, t *ir.Type) Value
+	// Make is told of each literal of another module's struct type, and Hand of each field set in one.
+	Make(*Struct)
+	Hand(holder *Struct, field Field)
+	// Select and Lookup are told when a field or a key of a value with a Role is used.
+	// Select may give the part that was read a Role.
+	Select(holder *Unknown, field string, at tree.Span, part *Unknown)
+	Lookup(holder *Unknown, key Value, writing bool)
+	// Allowance returns the steps that a call may take without [Machine.Progress], or 0 for no bound of its own.
+	Allowance(*ir.Func) int
+}
+
+// Machine evaluates one program. It is not safe for concurrent use.
+type Machine struct {
+	Program *ir.Program
+	World   World
+	// Losses are the places where evaluation could not follow the code.
+	Losses []Loss
+	// Pending are the function values made at start-up, in order.
+	Pending []*Pending
+
+	globals       map[string]*Cell
+	unknownFields map[fieldKey]Value
+	ran           map[*ir.Func]bool
+	frame         *frame
+	site          *Site
+	// outside is the place of the call that a model is answering.
+	outside tree.Span
+	nesting int
+
+	path  []assumption
+	clock int
+	halt  halt
+
+	// calling is true while a tool call is simulated. It began at callStart, and undo takes it back.
+	calling   bool
+	callStart int
+	undo      []func()
+
+	steps, deadline, limit, allowance, progress int
+	costly, tooCostly                           map[*ir.Func]bool
+	memos                                       map[memoKey]memo
+	seed                                        maphash.Seed
+}
+
+// Loss is a place where evaluation could not follow the code.
+type Loss struct {
+	At  tree.Span
+	Why string
+}
+
+// Pending is a function value that start-up made, and that something unseen may call.
+type Pending struct {
+	Func *Func
+	At   tree.Span
+	// Escaped is true once another module holds the value.
+	Escaped bool
+	path    Path
+	called  bool
+}
+
+// Called reports whether the value has been called.
+func (p *Pending) Called() bool { return p.called }
+
+// New returns a machine in which nothing has run.
+func New(program *ir.Program, world World) *Machine {
+	return &Machine{
+		Program: program, World: world, seed: maphash.MakeSeed(),
+		globals: map[string]*Cell{}, unknownFields: map[fieldKey]Value{}, ran: map[*ir.Func]bool{},
+		costly: map[*ir.Func]bool{}, tooCostly: map[*ir.Func]bool{}, memos: map[memoKey]memo{},
+	}
+}
+
+// Ran reports whether the function has been entered.
+func (m *Machine) Ran(fn *ir.Func) bool { return m.ran[fn] }
+
+// Steps returns how many steps the machine has taken.
+func (m *Machine) Steps() int { return m.steps }
+
+// Calling reports whether a tool call is being simulated.
+func (m *Machine) Calling() bool { return m.calling }
+
+// Lose records that evaluation cannot follow the code at a place.
+func (m *Machine) Lose(at tree.Span, why string) {
+	if last := len(m.Losses) - 1; last < 0 || m.Losses[last] != (Loss{at, why}) {
+		m.Losses = append(m.Losses, Loss{at, why})
+	}
+}
+
+// SiteAt returns a place with the calls that led to it.
+func (m *Machine) SiteAt(at tree.Span, name string) *Site {
+	return &Site{At: at, Name: name, Caller: m.site, Depth: m.depth() + 1}
+}
+
+func (m *Machine) depth() int {
+	if m.site == nil {
+		return 0
+	}
+	return m.site.Depth
+}
+
+// Start runs do from the top, for at most some steps, and reports whether they were enough.
+func (m *Machine) Start(steps int, do func()) bool {
+	m.limit = m.steps + steps
+	m.deadline, m.allowance = m.limit, steps
+	do()
+	m.halt = running
+	return !m.spent()
+}
+
+// Simulate runs a tool call on a path, and then takes back all that it changed.
+func (m *Machine) Simulate(path Path, steps int, do func()) (losses []Loss) {
+	m.clock++
+	m.calling, m.callStart, m.Losses, losses = true, m.clock, nil, m.Losses
+	clear(m.memos)
+	m.Start(steps, func() { m.Under(path, do) })
+	for i := len(m.undo) - 1; i >= 0; i-- {
+		m.undo[i]()
+	}
+	m.calling, m.undo, m.Losses, losses = false, m.undo[:0], losses, m.Losses
+	return losses
+}
+
+// predates reports whether something was born before the tool call that is being simulated.
+func (m *Machine) predates(born int) bool { return m.calling && born < m.callStart }
+
+// FuncOf returns a function of the module as a value. A method takes its receiver first.
+func (m *Machine) FuncOf(def *ir.Func) *Func {
+	return &Func{Typed: Typed{def.Package().Types[def.Signature]}, Def: def, Name: def.ID}
+}
+
+// Expose makes the plain exported variables unknown, since an importer may set them.
+func (m *Machine) Expose() {
+	for name, cell := range m.globals {
+		if _, plain := cell.value.(*Const); plain && strings.IndexFunc(ir.Base(name), unicode.IsUpper) == 0 {
+			cell.value = &Unknown{Typed: Typed{cell.value.TypeOf()}, Origin: FromImporter, Why: "is an exported variable", At: SpanOf(cell.value)}
+		}
+	}
+}
+
+func (m *Machine) await(fn *Func, at tree.Span) *Func {
+	if !m.calling && fn.Def != nil {
+		fn.pending = &Pending{Func: fn, At: at, path: m.Path()}
+		m.Pending = append(m.Pending, fn.pending)
+	}
+	return fn
+}
+
+// Resume calls a pending function on the path on which it was made.
+func (m *Machine) Resume(p *Pending, args []Value) {
+	m.Under(append(Path{Usually()}, p.path...), func() { m.Invoke(p.Func, args...) })
+	p.called = true
+}
+
+// Escape hands values to code that cannot be seen. In a tool call, the functions among them
+// are taken to be called at once. At start-up they are marked, and called when it is over.
+func (m *Machine) Escape(values ...Value) {
+	for _, v := range values {
+		for _, leaf := range Leaves(v) {
+			switch leaf := leaf.(type) {
+			case *List:
+				if kind := m.Program.Underlying(m.elemType(leaf.TypeOf())).Kind; kind == ir.FuncType || kind == ir.InterfaceType {
+					for _, item := range leaf.Items {
+						m.escapeFuncs(item.Value())
+					}
+				}
+			case *Func:
+				m.escapeFuncs(leaf)
+			}
+		}
+	}
+}
+
+func (m *Machine) escapeFuncs(v Value) {
+	for _, leaf := range Leaves(v) {
+		fn, ok := leaf.(*Func)
+		switch {
+		case !ok || fn.Model != nil:
+		case m.calling:
+			m.Under(Path{Maybe()}, func() { m.Invoke(fn, m.Arguments(fn, &Unknown{Origin: FromDependency})...) })
+		case fn.pending != nil:
+			fn.pending.Escaped = true
+		}
+	}
+}
+
+// Arguments returns a value like the given one for each parameter of a function.
+// A pointer to one of the module's structs is real, so that what is stored through it can be read back.
+func (m *Machine) Arguments(fn *Func, like *Unknown) (args []Value) {
+	params := m.Signature(fn).Args
+	if def := fn.Def; def != nil && def.Method && fn.receiver == nil && len(params) < len(def.Params) {
+		params = append([]*ir.Type{def.Package().Types[def.Params[0].Type]}, params...)
+	}
+	for _, t := range params {
+		if t.Kind == ir.PointerType && m.Program.Own(t) {
+			args = append(args, m.New(like.Part(t.Elem)))
+		} else {
+			args = append(args, like.Part(t))
+		}
+	}
+	return args
+}

@@ -1,0 +1,137 @@
+package eval
+
+import "slices"
+
+// Cond is a condition that the machine could not decide.
+type Cond struct {
+	// assumed is 1 or -1 while the path takes the condition to hold or not.
+	assumed int8
+	// usual is 1 or -1 when it is known how the condition falls with no flags, no environment and no errors.
+	usual int8
+	// implies lists what follows when the condition fails, and when it holds.
+	implies [2][]Literal
+}
+
+// Literal is a condition or its negation.
+type Literal struct {
+	cond  *Cond
+	holds bool
+}
+
+// Maybe returns a new condition of which nothing is known.
+func Maybe() Literal { return Literal{&Cond{}, true} }
+
+// Usually returns a new condition that holds unless the server is configured otherwise.
+func Usually() Literal { return Literal{&Cond{usual: 1}, true} }
+
+// Not returns the negation.
+func (l Literal) Not() Literal { return Literal{l.cond, !l.holds} }
+
+func (l Literal) sign() int8 {
+	if l.holds {
+		return 1
+	}
+	return -1
+}
+
+func (l Literal) assumed() bool { return l.cond.assumed == l.sign() }
+func (l Literal) refuted() bool { return l.cond.assumed == -l.sign() }
+
+// Path is the conditions under which something happens. The empty Path means always.
+type Path []Literal
+
+// Excludes reports whether the two paths cannot both be taken.
+func (p Path) Excludes(other Path) bool {
+	return slices.ContainsFunc(p, func(l Literal) bool { return slices.Contains(other, l.Not()) })
+}
+
+// Implies reports whether other is taken whenever p is.
+func (p Path) Implies(other Path) bool {
+	return !slices.ContainsFunc(other, func(l Literal) bool { return !slices.Contains(p, l) })
+}
+
+// undecided returns what is not yet assumed of p, and false when some of it is refuted.
+func (p Path) undecided() (rest Path, possible bool) {
+	for _, l := range p {
+		if l.refuted() {
+			return nil, false
+		}
+		if !l.assumed() {
+			rest = append(rest, l)
+		}
+	}
+	return rest, true
+}
+
+// assumption is one entry of the machine's current path.
+type assumption struct {
+	Literal
+	time int
+	// soft ones help to read values and do not make what happens conditional. That a branch which
+	// ends in an error was not taken is one, or nearly everything in a Go program would be conditional.
+	soft bool
+	// survived marks one that only says that an earlier return was not taken.
+	survived bool
+	before   int8
+}
+
+func (m *Machine) assume(a assumption) {
+	m.clock++
+	a.time, a.before = m.clock, a.cond.assumed
+	a.cond.assumed = a.sign()
+	m.path = append(m.path, a)
+	for _, implied := range a.cond.implies[(a.sign()+1)/2] {
+		if implied.cond.assumed == 0 {
+			m.assume(assumption{Literal: implied, soft: true})
+		}
+	}
+}
+
+func (m *Machine) retract(mark int) {
+	for _, a := range slices.Backward(m.path[mark:]) {
+		a.cond.assumed = a.before
+	}
+	m.path = m.path[:mark]
+}
+
+// Path returns the conditions under which the code at hand runs.
+func (m *Machine) Path() (path Path) {
+	for _, a := range m.path {
+		if !a.soft {
+			path = append(path, a.Literal)
+		}
+	}
+	return path
+}
+
+// since returns at most the innermost n conditions assumed after a time, outermost first.
+func (m *Machine) since(time, n int) (path Path) {
+	for i := len(m.path) - 1; i >= 0 && m.path[i].time > time && len(path) < n; i-- {
+		if !m.path[i].soft {
+			path = append(path, m.path[i].Literal)
+		}
+	}
+	slices.Reverse(path)
+	return path
+}
+
+func (m *Machine) conditionalSince(mark int) bool {
+	return slices.ContainsFunc(m.path[mark:], func(a assumption) bool { return !a.soft })
+}
+
+// Under runs do with the path assumed, unless it is known not to be taken.
+func (m *Machine) Under(path Path, do func()) {
+	rest, possible := path.undecided()
+	if !possible {
+		return
+	}
+	mark := len(m.path)
+	for _, l := range rest {
+		m.assume(assumption{Literal: l})
+	}
+	do()
+	m.retract(mark)
+	if len(rest) > 0 {
+		m.halt = running
+	}
+}

@@ -1,0 +1,202 @@
+// Package lower turns a type-checked package into the form of package ir.
+package lower
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/mcpvet/mcpvet/analyzer/internal/ir"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// Input is a package and what lowering needs to know of its surroundings.
+type Input struct {
+	Fset  *token.FileSet
+	Files []*ast.File
+	Types *types.Package
+	Info  *types.Info
+	// Own reports whether another package is lowered too.
+	Own func(path string) bool
+	// Read returns the text of a Go file or of an embedded file.
+	Read func(path string) (string, error)
+	// Wanted are the symbols, as "path.Name", whose presence the result records.
+	Wanted []string
+}
+
+type lowerer struct {
+	Input
+	out      *ir.Package
+	fileOf   map[*token.File]int32
+	fields   map[token.Pos]*ast.Field
+	typeIDs  typeutil.Map
+	declared map[*types.TypeName]int
+	assigned map[string]bool
+}
+
+// Package lowers a package, leaving out its test files.
+func Package(in Input) (*ir.Package, error) {
+	l := &lowerer{
+		Input:  in,
+		out:    &ir.Package{Path: in.Types.Path(), Main: in.Types.Name() == "main", Types: []*ir.Type{ir.Invalid}},
+		fileOf: map[*token.File]int32{}, fields: map[token.Pos]*ast.Field{},
+		declared: map[*types.TypeName]int{}, assigned: map[string]bool{},
+	}
+	l.Files = slices.DeleteFunc(slices.Clone(in.Files), func(file *ast.File) bool {
+		return strings.HasSuffix(in.Fset.File(file.FileStart).Name(), "_test.go")
+	})
+	for _, file := range l.Files {
+		if err := l.addFile(file); err != nil {
+			return nil, err
+		}
+	}
+	for _, file := range l.Files {
+		l.embeds(file)
+	}
+	l.variables()
+	for _, file := range l.Files {
+		l.declarations(file)
+		l.comments(file)
+	}
+	slices.Sort(l.out.Imports)
+	l.out.Imports = slices.Compact(l.out.Imports)
+	l.out.Assigned = slices.Sorted(maps.Keys(l.assigned))
+	l.provided()
+	l.out.Adopt()
+	return l.out, nil
+}
+
+func (l *lowerer) addFile(file *ast.File) error {
+	position := l.Fset.File(file.FileStart)
+	text, err := l.Read(position.Name())
+	if err != nil {
+		return err
+	}
+	if len(text) != position.Size() {
+		return fmt.Errorf("%s changed while it was being read", position.Name())
+	}
+	l.fileOf[position] = int32(len(l.out.Files))
+	l.out.Files = append(l.out.Files, &tree.File{Path: position.Name(), Text: text})
+	for _, spec := range file.Imports {
+		if name := l.Info.PkgNameOf(spec); name != nil {
+			l.out.Imports = append(l.out.Imports, name.Imported().Path())
+		}
+	}
+	for node := range ast.Preorder(file) {
+		if s, ok := node.(*ast.StructType); ok {
+			for _, field := range s.Fields.List {
+				for _, name := range field.Names {
+					l.fields[name.Pos()] = field
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (l *lowerer) provided() {
+	for _, imported := range l.Types.Imports() {
+		for _, symbol := range l.Wanted {
+			if name, ok := strings.CutPrefix(symbol, imported.Path()+"."); ok && imported.Scope().Lookup(name) != nil {
+				l.out.Provided = append(l.out.Provided, symbol)
+			}
+		}
+	}
+}
+
+// variables makes a function of each initialiser. It has the ID of its first variable,
+// so that whoever mentions the variable mentions the function.
+func (l *lowerer) variables() {
+	for i, init := range l.Info.InitOrder {
+		if _, ok := l.fileOf[l.Fset.File(init.Rhs.Pos())]; !ok {
+			continue
+		}
+		id := objectID(init.Lhs[0])
+		if init.Lhs[0].Name() == "_" {
+			id = fmt.Sprintf("%s.init#var%d", l.out.Path, i)
+		}
+		f := l.newFunc(id, init.Lhs[0].Name(), init.Rhs, nil)
+		assign := ir.Node{Op: ir.Assign, Int: int32(len(init.Lhs))}
+		for _, v := range init.Lhs {
+			target := ir.Node{}
+			if v.Name() != "_" {
+				target = ir.Node{Op: ir.Global, Text: objectID(v), Type: l.typeID(v.Type())}
+			}
+			assign.Kids = append(assign.Kids, target)
+		}
+		assign.Kids = append(assign.Kids, f.as(init.Rhs, init.Lhs[0].Type()))
+		l.out.Inits = append(l.out.Inits, f.finish(assign))
+	}
+}
+
+func (l *lowerer) declarations(file *ast.File) {
+	for _, decl := range file.Decls {
+		switch decl := decl.(type) {
+		case *ast.FuncDecl:
+			l.function(decl)
+		case *ast.GenDecl:
+			for _, spec := range decl.Specs {
+				if spec, ok := spec.(*ast.TypeSpec); ok && l.Info.Defs[spec.Name] != nil {
+					l.typeID(l.Info.Defs[spec.Name].Type())
+				}
+			}
+		}
+	}
+}
+
+func (l *lowerer) function(decl *ast.FuncDecl) {
+	object, ok := l.Info.Defs[decl.Name].(*types.Func)
+	if !ok || decl.Body == nil || decl.Name.Name == "_" {
+		return
+	}
+	id, isInit := funcID(object), decl.Recv == nil && decl.Name.Name == "init"
+	if isInit {
+		id = fmt.Sprintf("%s#%d", id, len(l.out.Inits))
+	}
+	f := l.newFunc(id, strings.TrimPrefix(funcID(object), l.out.Path+"."), decl.Name, nil)
+	f.out.Exported, f.out.Method = object.Exported(), decl.Recv != nil
+	if index := f.body(object.Signature(), decl.Body); isInit {
+		l.out.Inits = append(l.out.Inits, index)
+	}
+}
+
+func (l *lowerer) rangeOf(node ast.Node) ir.Range {
+	file := l.Fset.File(node.Pos())
+	return ir.Range{Start: int32(file.Offset(node.Pos())), End: int32(file.Offset(node.End()))}
+}
+
+func objectID(object types.Object) string {
+	if object.Pkg() == nil {
+		return object.Name()
+	}
+	return object.Pkg().Path() + "." + object.Name()
+}
+
+func funcID(fn *types.Func) string {
+	if named := receiverOf(fn); named != nil {
+		return objectID(named.Obj()) + "." + fn.Name()
+	}
+	return objectID(fn)
+}
+
+func receiverOf(fn *types.Func) *types.Named {
+	recv := fn.Signature().Recv()
+	if recv == nil {
+		return nil
+	}
+	named, _ := deref(recv.Type()).(*types.Named)
+	return named
+}
+
+func deref(t types.Type) types.Type {
+	if pointer, ok := t.Underlying().(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	return types.Unalias(t)
+}
