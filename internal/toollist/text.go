@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -13,7 +14,7 @@ import (
 )
 
 // The effects, from the mildest. Unknown is never taken for safe.
-var effects = []string{"reads", "writes", "destroys", "unknown"}
+var effects = []string{"reads", "writes", "may destroy", "destroys", "unknown"}
 
 // effectOf returns what a tool does, and what told.
 func effectOf(t traits.Traits) (effect string, from traits.Source) {
@@ -23,7 +24,7 @@ func effectOf(t traits.Traits) (effect string, from traits.Source) {
 	case t.ReadOnly.Source == traits.FromDefault && t.Destructive.Source == traits.FromDefault:
 		return "unknown", "-"
 	case t.Destructive.Source == traits.FromDefault:
-		return "writes", t.ReadOnly.Source
+		return "may destroy", t.ReadOnly.Source
 	case t.Destructive.Value:
 		return "destroys", t.Destructive.Source
 	}
@@ -64,7 +65,7 @@ func WriteText(w io.Writer, entries []Entry) error {
 	if len(headings) > 1 {
 		fmt.Fprintf(&out, "In all, %s\n", totals(entries))
 	}
-	out.WriteString(`A dash means that nothing tells. Hosts then assume the worst: it may destroy, must not be repeated, and reaches outside.` + "\n")
+	out.WriteString(`A dash means that nothing tells, so hosts assume the worst.` + "\n")
 	out.WriteString(TokenMethod + "\n")
 	_, err := io.WriteString(w, out.String())
 	return err
@@ -74,7 +75,7 @@ func WriteText(w io.Writer, entries []Entry) error {
 const widestName = 64
 
 func writeTable(out *strings.Builder, entries []Entry) {
-	const heading = "  TOOL\tEFFECT\tTOLD BY\tDESTRUCTIVE\tIDEMPOTENT\tWORLD\tPARAMS\tTOKENS\tSOURCE\n"
+	const heading = "  TOOL\tEFFECT\tTOLD BY\tIDEMPOTENT\tWORLD\tPARAMS\tTOKENS\tSOURCE\n"
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	_, _ = io.WriteString(table, heading) // A Builder takes every write.
 	for _, entry := range entries {
@@ -90,10 +91,18 @@ func writeTable(out *strings.Builder, entries []Entry) {
 			params += "+"
 		}
 		effect, from := effectOf(t)
-		_, _ = fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%s\t%s\t%6s\t%6s\t%s\n", string(name), effect, from, told(t.Destructive, "yes", "no"),
-			told(t.Idempotent, "yes", "no"), told(t.OpenWorld, "open", "closed"), params, Thousands(Tokens(tool)), report.Text(entry.Source))
+		_, _ = fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%s\t%6s\t%6s\t%s\n", string(name), effect, from,
+			told(t.Idempotent, "yes", "no"), told(t.OpenWorld, "open", "closed"), params, Thousands(Tokens(tool)), report.Text(entry.shortSource()))
 	}
 	_ = table.Flush()
+}
+
+// shortSource leaves out the folder when the heading gives it.
+func (e Entry) shortSource() string {
+	if folder, file := path.Split(e.Source); strings.HasPrefix(e.Group, folder) {
+		return file
+	}
+	return e.Source
 }
 
 func totals(entries []Entry) string {
