@@ -14,7 +14,7 @@ import (
 var descriptionLong = &lint.Rule{
 	Name:     "description-long",
 	Severity: lint.Warning,
-	Summary:  "A description is so long that hosts cut it",
+	Summary:  "a description is so long that hosts cut it",
 	Doc: `Hosts cut a long description without a word, so the model never reads its end, where the warnings often stand.
 The finding marks the text that is lost.
 

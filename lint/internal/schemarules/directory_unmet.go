@@ -13,7 +13,7 @@ import (
 var directoryUnmet = &lint.Rule{
 	Name:     "directory-unmet",
 	Severity: lint.Warning,
-	Summary:  "A tool lacks what a connector directory's review asks for",
+	Summary:  "a tool lacks what a connector directory's review asks for",
 	Doc: `This rule speaks only under a directory's profile.
 
 With anthropic-directory, each tool needs a title, and no tool may take both a reading and a writing HTTP method.

@@ -15,7 +15,7 @@ import (
 var schemaInvalid = &lint.Rule{
 	Name:     "schema-invalid",
 	Severity: lint.Error,
-	Summary:  "A tool breaks JSON Schema or the MCP specification",
+	Summary:  "a tool breaks JSON Schema or the MCP specification",
 	Doc: `A client that checks its tool list drops such a tool, and often every tool of the server.
 A model provider refuses the whole request.
 

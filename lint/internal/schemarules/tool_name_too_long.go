@@ -14,7 +14,7 @@ import (
 var toolNameTooLong = &lint.Rule{
 	Name:     "tool-name-too-long",
 	Severity: lint.Error,
-	Summary:  "A tool's name is over a provider's or host's limit",
+	Summary:  "a tool's name is over a provider's or host's limit",
 	Doc: `Most hosts put the server's name before each tool's, and the limit applies to the whole.
 A name that is too long by itself is an error. One that is too long after the prefix is a warning:
 the host leaves the tool out, or shows the model a mangled name.

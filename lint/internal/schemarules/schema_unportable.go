@@ -14,7 +14,7 @@ import (
 var schemaUnportable = &lint.Rule{
 	Name:     "schema-unportable",
 	Severity: lint.Warning,
-	Summary:  "A valid schema that a model provider or host refuses",
+	Summary:  "a valid schema that a model provider or host refuses",
 	Doc: `Providers take less than JSON Schema allows, and one tool that they refuse fails the whole request.
 The message says who objects and what error the user gets.
 

@@ -15,7 +15,7 @@ import (
 var toolNameInvalid = &lint.Rule{
 	Name:     "tool-name-invalid",
 	Severity: lint.Error,
-	Summary:  "A tool's name holds a character that providers refuse",
+	Summary:  "a tool's name holds a character that providers refuse",
 	Doc: `Every provider takes letters, digits, "_" and "-". Some hosts rewrite other characters,
 and the rest pass them on, so that the provider refuses the whole request.
 

@@ -14,7 +14,7 @@ import (
 var toolNameCollision = &lint.Rule{
 	Name:     "tool-name-collision",
 	Severity: lint.Error,
-	Summary:  "Two tools reach the model under one name",
+	Summary:  "two tools reach the model under one name",
 	Doc: `A name given twice in one server is an error: one tool hides the other, or the provider refuses the request.
 Names that become one after a host has rewritten their punctuation or cut them are a warning.
 A name that a host's built-in tool also has is advice, since only the server's prefix tells the two apart.

@@ -15,7 +15,7 @@ import (
 var tooManyTools = &lint.Rule{
 	Name:     "too-many-tools",
 	Severity: lint.Warning,
-	Summary:  "There are more tools than a host or provider takes",
+	Summary:  "there are more tools than a host or provider takes",
 	Doc: `Each tool's definition goes into every request, and models choose worse among many.
 Past its cap, a host leaves tools out or a provider refuses the request.
 

@@ -15,7 +15,7 @@ import (
 var schemaInconsistent = &lint.Rule{
 	Name:     "schema-inconsistent",
 	Severity: lint.Warning,
-	Summary:  "The parts of a schema disagree, or no real value fits it",
+	Summary:  "the parts of a schema disagree, or no real value fits it",
 	Doc: `The model reads the description and the schema, and the server enforces one of them.
 When they disagree, calls that look right fail.
 
