@@ -1,0 +1,23 @@
+package filerules
+
+import (
+	"github.com/mcpvet/mcpvet/internal/syntax"
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+var encoding = &lint.Rule{
+	Name:     syntax.EncodingRule,
+	Severity: lint.Error,
+	Summary:  "UTF-16, invalid UTF-8, or a byte order mark where the host refuses it",
+	Doc: `Hosts read their configs as UTF-8. Windows PowerShell saves UTF-16 when output is redirected to a file,
+and some editors put a byte order mark (BOM) first. Such a file looks right and does not parse. In the
+faulty example an invisible mark stands before the first brace.
+
+The file is still checked, and other fixes keep its encoding. The fix for invalid UTF-8 is unsafe: it
+takes the bytes for Windows-1252.`,
+	Bad:  "-- claude_desktop_config.json --\n\uFEFF" + wikiConfig,
+	Good: "-- claude_desktop_config.json --\n" + wikiConfig,
+}
+
+const wikiConfig = `{"mcpServers": {"wiki": {"command": "wiki-mcp"}}}
+`

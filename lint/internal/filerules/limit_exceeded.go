@@ -1,0 +1,21 @@
+package filerules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/syntax"
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+var limitExceeded = &lint.Rule{
+	Name:     syntax.LimitRule,
+	Severity: lint.Error,
+	Summary:  "a file too large or too deeply nested to check",
+	Doc: fmt.Sprintf(`mcpvet refuses a file of more than %d MiB, values nested more than %d levels deep, millions of values,
+and YAML aliases that expand without bound. No real config or tool list comes near these limits. They
+keep a hostile file from exhausting memory, and the refusal is an error so that such a file cannot
+pass as clean.`, syntax.MaxSize>>20, syntax.MaxDepth),
+	Bad:  "-- .mcp.json --\n{\"mcpServers\": {\"wiki\": {\"command\": \"wiki-mcp\", \"args\":\n" + strings.Repeat(strings.Repeat("[", syntax.MaxDepth/4)+"\n", 4),
+	Good: "-- .mcp.json --\n" + wikiConfig,
+}
