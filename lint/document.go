@@ -1,9 +1,8 @@
 package lint
 
 import (
-	"cmp"
-	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -38,33 +37,8 @@ type Document struct {
 	Secrets    []Secret
 	Renderer   Renderer
 	Surroundings
-}
 
-// Secret is a credential that a document holds.
-type Secret struct {
-	Span tree.Span
-	Text string
-}
-
-// Masked stands in for a secret wherever one would be shown.
-const Masked = "********"
-
-// Mask hides the document's secrets in text, as decoded and as written.
-func (d *Document) Mask(text string) string {
-	var forms []string
-	for _, secret := range d.Secrets {
-		for _, form := range []string{secret.Text, secret.Span.Text()} {
-			if form != "" && strings.Contains(text, form) {
-				forms = append(forms, form)
-			}
-		}
-	}
-	// Longest first, or a secret that begins another would leave the other's tail.
-	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	for _, form := range forms {
-		text = strings.ReplaceAll(text, form, Masked)
-	}
-	return text
+	masker atomic.Pointer[masker]
 }
 
 // Directive is a comment of the form "mcpvet:ignore RULE reason".
