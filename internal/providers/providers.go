@@ -74,7 +74,7 @@ func (p *Provider) BadCharacter(name string) int {
 // FirstOutside returns the offset of the first byte of name that is no ASCII letter, digit or mark, or -1.
 func FirstOutside(name, marks string) int {
 	for i := range len(name) {
-		if b := name[i]; !isLetter(b) && (b < '0' || b > '9') && strings.IndexByte(marks, b) < 0 {
+		if b := name[i]; !isLetter(b) && (b < '0' || b > '9') && !isMark(b, marks) {
 			return i
 		}
 	}
@@ -82,3 +82,7 @@ func FirstOutside(name, marks string) int {
 }
 
 func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
+
+func isMark(b byte, marks string) bool {
+	return marks != "" && marks[0] == b || strings.IndexByte(marks, b) >= 0 // The first is the usual one.
+}

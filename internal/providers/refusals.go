@@ -1,39 +1,82 @@
 package providers
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Form is a valid way to write a schema that someone refuses.
 type Form uint8
 
 // The forms.
 const (
-	RootCombinator   Form = iota // anyOf, oneOf or allOf at the root
-	RootConstraint               // enum, const or not at the root
-	RootCondition                // if, then or else at the root
-	NoProperties                 // a root without "properties"
-	EmptyObject                  // an object with no properties
-	ParamName                    // a parameter's name outside ParamMarks or MaxParamName
-	ParamIdentifier              // a parameter's name that is no identifier
-	OldDialect                   // a draft's form that 2020-12 forbids
-	OldOutputDialect             // draft-07 named on an output schema
-	NoItems                      // an array without "items"
+	RootCombinator Form = iota
+	RootConstraint
+	RootCondition
+	NoProperties
+	EmptyObject
+	ParamName
+	ParamIdentifier
+	OldDialect
+	OldOutputDialect
+	NoItems
 	NoType
+	BooleanSchema
 	TypeList
 	NonStringEnum
 	EmptyEnumValue
-	StrayProperties // "properties" on what is no object
+	StrayProperties
 	UndeclaredRequired
-	DialectKeyword // "$schema"
+	DialectKeyword
 	AdditionalProperties
-	ForeignKeyword // a keyword outside GeminiKeywords
+	ForeignKeyword
 	Reference
-	OtherFormat // a format outside GeminiFormats
-	TooDeep     // beyond GeminiDepth
+	OtherFormat
+	TooDeep
 	PropertyEscape
+	Lookaround
 	LoosePattern
 	EmptyDescription
-	LargeSchema // beyond CodexSchemaBytes
+	LongParamDescription
+	LargeSchema
 
 	Forms // the number of forms
 )
+
+// String describes the form, in Markdown.
+func (f Form) String() string {
+	return [Forms]string{
+		RootCombinator:       "`anyOf`, `oneOf` or `allOf` at the root",
+		RootConstraint:       "`enum`, `const` or `not` at the root",
+		RootCondition:        "`if` at the root",
+		NoProperties:         "a root without `properties`",
+		EmptyObject:          "an object with no properties",
+		ParamName:            fmt.Sprintf("a parameter's name that is not 1 to %d letters, digits and `%s`", MaxParamName, ParamMarks),
+		ParamIdentifier:      "a parameter's name that is no identifier",
+		OldDialect:           "a list in `items`, or a boolean bound, under an older draft",
+		OldOutputDialect:     "an output schema that names draft-07",
+		NoItems:              "an array without `items`",
+		NoType:               "a property without a type",
+		BooleanSchema:        "`true` as the schema of items or of a nested property",
+		TypeList:             "a list of types",
+		NonStringEnum:        "an enum value that is no string",
+		EmptyEnumValue:       "an empty string in an enum",
+		StrayProperties:      "`properties` on what is no object",
+		UndeclaredRequired:   "`required` without `properties`",
+		DialectKeyword:       "`$schema`",
+		AdditionalProperties: "`additionalProperties`",
+		ForeignKeyword:       "a keyword outside Gemini's subset of OpenAPI",
+		Reference:            "`$ref`",
+		OtherFormat:          "a string's format other than " + strings.Join(GeminiFormats, " and "),
+		TooDeep:              fmt.Sprintf("more than %d levels", GeminiDepth),
+		PropertyEscape:       "`\\p{…}` in a pattern",
+		Lookaround:           "lookahead or lookbehind in a pattern",
+		LoosePattern:         "a pattern that is invalid under the `u` flag",
+		EmptyDescription:     "an empty tool description",
+		LongParamDescription: fmt.Sprintf("a parameter's description over %d characters", CopilotParamDescription),
+		LargeSchema:          fmt.Sprintf("an input schema over %d bytes", CodexSchemaBytes),
+	}[f]
+}
 
 // Refusal is one provider's or host's objection to a form.
 type Refusal struct {
@@ -84,7 +127,8 @@ var Refusals = [Forms][]Refusal{
 		{Provider: Gemini, Effect: refuses, Sees: "items: missing field"},
 		{Provider: OpenAI, Host: "Copilot Chat", Effect: "rejects the tool", Sees: "tool parameters array type must have items"},
 	},
-	NoType: {{Provider: Gemini, Host: "Gemini CLI", Effect: "skipped such tools in 2025", Sees: "missing types in its parameter schema", Mild: true}},
+	NoType:        {{Provider: Gemini, Host: "Gemini CLI", Effect: "skipped such tools in 2025", Sees: "missing types in its parameter schema", Mild: true}},
+	BooleanSchema: {{Provider: Gemini, Effect: refuses, Mild: true, Subset: true}},
 	TypeList: {
 		{Provider: Gemini, Effect: refuses, Sees: "Proto field is not repeating, cannot start list", Mild: true, Subset: true},
 		{Provider: OpenAI, Host: "Copilot Studio", Effect: "cuts the schema", Mild: true},
@@ -100,17 +144,20 @@ var Refusals = [Forms][]Refusal{
 	OtherFormat:          {{Provider: Gemini, Effect: "refused this in 2025", Sees: "only 'enum' and 'date-time' are supported for STRING type", Mild: true, Subset: true}},
 	TooDeep:              {{Provider: Gemini, Effect: "takes no more on Vertex AI", Mild: true}},
 	PropertyEscape:       {{Provider: OpenAI, Effect: refuses, Sees: "is not a 'regex'"}},
+	Lookaround:           {{Provider: OpenAI, Effect: refuses, Sees: "regex lookaround is not supported", OnRequest: true}},
 	LoosePattern:         {{Host: "a JavaScript validator", Effect: "throws on each call", Sees: "Invalid regular expression"}},
 	EmptyDescription:     {{Provider: Bedrock, Effect: refuses, Sees: "Member must have length greater than or equal to 1", OnRequest: true}},
+	LongParamDescription: {{Provider: OpenAI, Host: "Copilot Chat", Effect: "cuts it for GPT-4 models", Mild: true}},
 	LargeSchema:          {{Provider: OpenAI, Host: "Codex", Effect: "drops its descriptions, and then its deeper parts", Mild: true}},
 }
 
 // The limits behind the forms.
 const (
-	ParamMarks       = "_.-"
-	MaxParamName     = 64
-	GeminiDepth      = 32
-	CodexSchemaBytes = 5000
+	ParamMarks              = "_.-"
+	MaxParamName            = 64
+	GeminiDepth             = 32
+	CodexSchemaBytes        = 5000
+	CopilotParamDescription = 1024
 )
 
 // GeminiKeywords are the fields of Gemini's "parameters", a subset of OpenAPI.

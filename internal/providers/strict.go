@@ -14,6 +14,8 @@ type StrictMode struct {
 	Simple bool
 	// These hold for each schema.
 	MaxProperties, MaxDepth, MaxEnumValues, MaxCharacters int
+	// An enum of more than LargeEnum values may have MaxEnumCharacters in all.
+	LargeEnum, MaxEnumCharacters int
 	// These hold for all the strict tools of a request.
 	MaxTools, MaxOptional, MaxUnions int
 	// OpenObject and TooComplex are what the user sees, where that is known.
@@ -26,7 +28,7 @@ var StrictModes = []*StrictMode{
 		ID: OpenAIStrict, Name: "OpenAI's strict mode", AllRequired: true,
 		Refused:       []string{"allOf", "oneOf", "not", "if", "then", "else", "dependentRequired", "dependentSchemas"},
 		Formats:       []string{"date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"},
-		MaxProperties: 5000, MaxDepth: 10, MaxEnumValues: 1000, MaxCharacters: 120_000,
+		MaxProperties: 5000, MaxDepth: 10, MaxEnumValues: 1000, MaxCharacters: 120_000, LargeEnum: 250, MaxEnumCharacters: 15_000,
 		OpenObject: "'additionalProperties' is required to be supplied and to be false",
 	},
 	{

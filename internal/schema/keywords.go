@@ -112,13 +112,24 @@ var Keywords = []Keyword{
 	{"$comment", String, "", "A note for maintainers."},
 }
 
-var byName = sync.OnceValue(func() map[string]*Keyword {
-	index := make(map[string]*Keyword, len(Keywords))
+// byLength holds the keywords by the length of their names. A scan of so few beats hashing the name.
+var byLength = sync.OnceValue(func() (index *[32][]*Keyword) {
+	index = new([32][]*Keyword)
 	for i := range Keywords {
-		index[Keywords[i].Name] = &Keywords[i]
+		length := len(Keywords[i].Name)
+		index[length] = append(index[length], &Keywords[i])
 	}
 	return index
 })
 
 // Lookup returns the keyword of that name, or nil.
-func Lookup(name string) *Keyword { return byName()[name] }
+func Lookup(name string) *Keyword {
+	if index := byLength(); len(name) < len(index) {
+		for _, keyword := range index[len(name)] {
+			if keyword.Name[0] == name[0] && keyword.Name == name {
+				return keyword
+			}
+		}
+	}
+	return nil
+}

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -18,6 +19,8 @@ type Pattern struct {
 	Property string
 	// Advanced is the first lookaround, backreference or word boundary.
 	Advanced string
+	// Lookaround is the first lookahead or lookbehind.
+	Lookaround string
 }
 
 // ReadPattern checks the syntax of a "pattern".
@@ -33,6 +36,18 @@ func ReadPattern(text string) Pattern {
 		r.Tidy = string(r.tidy) + text[r.copied:]
 	}
 	return r.Pattern
+}
+
+// Refuses reports whether pattern is certain not to match text. It judges only where Go's regexp and ECMAScript agree.
+func Refuses(pattern, text string) bool {
+	const longest = 1000
+	isExotic := func(r rune) bool { return r < ' ' || r > '~' }
+	if len(pattern) > longest || len(text) > longest || strings.ContainsFunc(pattern+text, isExotic) || ReadPattern(pattern) != (Pattern{}) ||
+		strings.Contains(pattern, "[]") || strings.Contains(pattern, "[^]") || strings.Contains(pattern, "[:") {
+		return false
+	}
+	compiled, err := regexp.Compile(pattern)
+	return err == nil && !compiled.MatchString(text)
 }
 
 type patternReader struct {
@@ -127,11 +142,11 @@ func (r *patternReader) term() {
 func (r *patternReader) openGroup(start int) {
 	repeatable := true
 	switch {
-	case r.take("?="), r.take("?!"):
-		setOnce(&r.Advanced, r.text[start:r.at])
-	case r.take("?<="), r.take("?<!"):
-		setOnce(&r.Advanced, r.text[start:r.at])
-		repeatable = false
+	case r.take("?="), r.take("?!"), r.take("?<="), r.take("?<!"):
+		opening := r.text[start:r.at]
+		setOnce(&r.Advanced, opening)
+		setOnce(&r.Lookaround, opening)
+		repeatable = opening[2] != '<'
 	case r.take("?<"):
 		if name, ok := r.takeThrough(">"); !ok || name == "" || strings.ContainsAny(name, `-()[]*+?. `) {
 			r.fail("a group has no valid name")

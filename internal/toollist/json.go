@@ -49,6 +49,9 @@ func (e *encoder) tool(entry Entry, server string) {
 	e.required("name", tool.Name, `""`)
 	e.member("title", tool.Title)
 	e.member("description", tool.Description)
+	if tool.Shape.NoHints && tool.Annotations == nil {
+		e.noteUnknown("annotations")
+	}
 	if tool.Shape.NoDescription && tool.Description == nil {
 		e.noteUnknown("description")
 	}
@@ -87,8 +90,6 @@ func (e *encoder) meta(entry Entry, server string) {
 	e.key("mcpvet/traits")
 	fmt.Fprintf(e, `{"readOnly":%t,"destructive":%t,"idempotent":%t,"openWorld":%t,"source":%q}`,
 		t.ReadOnly.Value, t.Destructive.Value, t.Idempotent.Value, t.OpenWorld.Value, t.ReadOnly.Source)
-	e.key("mcpvet/tokens")
-	e.WriteString(strconv.Itoa(Tokens(entry.Tool)))
 	if len(e.unknown) > 0 {
 		e.key("mcpvet/unknown")
 		e.WriteByte('[')
@@ -139,7 +140,7 @@ func (e *encoder) value(n *tree.Node) {
 		e.WriteByte('}')
 	case n.Kind == tree.Array:
 		e.items(n.Children)
-	case n.Kind == tree.String && n.Key == "type" && e.lowerTypes:
+	case n.Kind == tree.String && n.Key == "type" && e.lowerTypes && slices.Contains(schema.TypeNames, strings.ToLower(n.Text)):
 		e.text(strings.ToLower(n.Text))
 	case n.Kind == tree.String || !json.Valid([]byte(n.Text)): // YAML has numbers that JSON lacks
 		e.text(n.Text)

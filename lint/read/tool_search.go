@@ -83,6 +83,9 @@ func (s *toolSearch) entriesOf(n *tree.Node, at place) []toolEntry {
 		if !child.Is(tree.Object) || keyed && holdsNoTools(child.Key) && at != labelled {
 			continue
 		}
+		if entries == nil {
+			entries = make([]toolEntry, 0, len(n.Children))
+		}
 		if group := firstOf(child, geminiKeys...); group.Is(tree.Array) && at == labelled {
 			for _, declaration := range group.Children {
 				entries = append(entries, readEntry(declaration, at, false))
@@ -150,6 +153,7 @@ func isServerCard(doc *lint.Document) bool {
 func (s *toolSearch) add(holder *tree.Node, entries []toolEntry) {
 	common := commonForm(holder, entries)
 	from := len(s.doc.Tools)
+	s.doc.Tools = slices.Grow(s.doc.Tools, len(entries))
 	for _, entry := range entries {
 		s.doc.Tools = append(s.doc.Tools, entry.finish(common, s.renderer))
 	}
@@ -158,11 +162,6 @@ func (s *toolSearch) add(holder *tree.Node, entries []toolEntry) {
 
 // nameListings gives each listing a name of its own, when there are several.
 func (s *toolSearch) nameListings() {
-	for _, tool := range s.doc.Tools {
-		// A listing of ours may hold the tools of many servers in one array.
-		meta := tool.Node.Get("_meta")
-		tool.Server = meta.Get("mcpvet/server").Str()
-	}
 	if len(s.listings) < 2 {
 		return
 	}

@@ -54,8 +54,8 @@ type toolEntry struct {
 func readEntry(n *tree.Node, at place, keyed bool) toolEntry {
 	node, form := unwrap(n)
 	entry := toolEntry{form: form, tool: &lint.Tool{Node: node, Name: node.Get("name"), Description: optional(node, "description")}}
-	if name := node.Get("names", "mcp"); entry.tool.Name == nil && name.Known() {
-		entry.tool.Name = name
+	if entry.tool.Name == nil && node.Get("names", "mcp").Known() {
+		entry.tool.Name = node.Get("names", "mcp")
 	}
 	if keyed && !entry.tool.Name.Known() {
 		entry.keyed = true
@@ -88,11 +88,12 @@ func unwrap(n *tree.Node) (*tree.Node, *toolForm) {
 }
 
 func formOf(n *tree.Node) *toolForm {
-	switch parameters := n.Get("parameters"); {
-	case n.Get("inputSchema", "json").Is(tree.Object):
+	if input := n.Get("inputSchema"); input.Get("json").Is(tree.Object) && len(input.Children) == 1 {
 		return bedrockForm
-	case n.Get("inputSchema").Known():
+	} else if input.Known() {
 		return mcpForm
+	}
+	switch parameters := n.Get("parameters"); {
 	case n.Get("input_schema").Known() && n.Get("annotations").Known():
 		return snakeForm
 	case n.Get("input_schema").Known():
@@ -168,16 +169,19 @@ func isObjectSchema(n *tree.Node) bool {
 // commonForm is the form of those entries that show none: their neighbours', or else a summary.
 func commonForm(holder *tree.Node, entries []toolEntry) *toolForm {
 	var common *toolForm
-	formless, hinted, described := 0, false, false
+	formless, ownForm, hinted, described := 0, 0, false, false
 	for _, entry := range entries {
-		if common = cmp.Or(common, entry.form); entry.form == nil {
+		switch common = cmp.Or(common, entry.form); entry.form {
+		case nil:
 			formless++
+		case mcpForm:
+			ownForm++
 		}
 		hinted = hinted || entry.tool.Node.Get("annotations").Is(tree.Object)
 		described = described || entry.described()
 	}
 	switch {
-	case isReply(holder):
+	case isReply(holder), 2*ownForm >= len(entries), isListResult(holder) && (ownForm > 0 || common == nil && hinted && described):
 		return mcpForm
 	case common != nil && (common.shape.NoSchema || common.shape.Provider != "" || 2*formless <= len(entries)):
 		return common
@@ -191,9 +195,25 @@ func commonForm(holder *tree.Node, entries []toolEntry) *toolForm {
 	return summaryForm
 }
 
+// isListResult reports whether list is the tools of a document that holds only what a tools/list result does.
+func isListResult(list *tree.Node) bool {
+	return list.Is(tree.Array) && list.Key == "tools" && list.Parent.Parent == nil && onlyKeys(list.Parent, listResultKeys) &&
+		!slices.ContainsFunc(list.Children, func(item *tree.Node) bool {
+			return item.Get("inputSchema") == nil && !onlyKeys(item, toolKeys) && !hasMisnamedSchema(item)
+		})
+}
+
+func hasMisnamedSchema(definition *tree.Node) bool {
+	return slices.ContainsFunc(definition.Members(), func(member *tree.Node) bool { return member.Key != "outputSchema" && isObjectSchema(member) })
+}
+
 // finish completes the tool, and tells the renderer of the nodes that stand for others.
 func (e toolEntry) finish(common *toolForm, renderer *toolRenderer) *lint.Tool {
 	tool, form := e.tool, cmp.Or(e.form, common)
+	// Among MCP's tools, another key for the schema is a slip that hosts will not forgive.
+	if common == mcpForm && (form == anthropicForm || form == snakeForm || form == functionForm) {
+		form = mcpForm
+	}
 	tool.Shape = form.shape
 	tool.Title, tool.Annotations = optional(tool.Node, "title"), optional(tool.Node, "annotations")
 	if tool.Annotations.Known() {
@@ -207,6 +227,11 @@ func (e toolEntry) finish(common *toolForm, renderer *toolRenderer) *lint.Tool {
 	}
 	if form == dockerForm {
 		tool.InputSchema = dockerSchema(tool.Node.Get("arguments"), renderer)
+	}
+	if meta := tool.Node.Get("_meta"); meta != nil {
+		// A listing of ours may hold the tools of many servers in one array.
+		tool.Server = meta.Get("mcpvet/server").Str()
+		restoreUnknown(tool, meta.Get("mcpvet/unknown").Items())
 	}
 	if e.keyed {
 		renderer.standIn(tool.Name, tool.Name.Parent)

@@ -27,11 +27,14 @@ Naming OpenAI as a provider turns the advice into a warning, since it has refuse
 `,
 	Good: "-- .mcpvet.json --\n" + `{"rules": {"description-long": {"max": 40}}}` + "\n" + exampleNames("list_leases"),
 	Options: []lint.Option{
-		{Name: "max", Doc: "The most characters before a warning.", Default: 2048},
+		{Name: "max", Doc: "The most characters before a warning.", Default: hostsCutAt},
 		{Name: "advice", Doc: "The most characters before advice.", Default: 1024},
 	},
 	Tool: checkDescriptionLength,
 }
+
+// hostsCutAt is the length from which more than one host cuts a description.
+const hostsCutAt = 2048
 
 func checkDescriptionLength(pass *lint.Pass, tool *lint.Tool) {
 	text, warnAbove := tool.Description.Str(), pass.Int("max")
@@ -49,8 +52,8 @@ func checkDescriptionLength(pass *lint.Pass, tool *lint.Tool) {
 			effects = append(effects, fmt.Sprintf("%s cuts it at %s", host.Name, toollist.Thousands(cut)))
 		}
 	})
-	// No host stands between a provider's own shape and the model.
-	if length > warnAbove && (a.hosted || warnAbove < pass.Int("advice")) {
+	// No host stands between a provider's own shape and the model, so only a limit of the user's applies.
+	if length > warnAbove && (a.hosted || warnAbove != hostsCutAt) {
 		level, limit = lint.Warning, warnAbove
 	}
 	for _, provider := range providers.All {
@@ -64,7 +67,11 @@ func checkDescriptionLength(pass *lint.Pass, tool *lint.Tool) {
 	if len(effects) == 0 {
 		effects = []string{"the limit is " + toollist.Thousands(limit)}
 	}
-	lost := len(string([]rune(text)[:max(limit, 0)]))
+	lost := 0
+	for range limit {
+		_, width := utf8.DecodeRuneInString(text[lost:])
+		lost += width
+	}
 	pass.Report(lint.Finding{
 		Severity: level,
 		Span:     tool.Description.SpanOf(lost, len(text)),

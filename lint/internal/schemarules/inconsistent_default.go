@@ -2,24 +2,27 @@ package schemarules
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"unicode/utf8"
 
+	"github.com/mcpvet/mcpvet/internal/schema"
 	"github.com/mcpvet/mcpvet/internal/suggest"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
 
-func (w *walker) checkDefault(s, value *tree.Node, types typeSet) {
+func (w *walker) checkDefault(s, value *tree.Node) {
 	if value.Kind == tree.Null {
 		return
 	}
-	if !w.checkDefaultValue(s, value, types) {
+	limits := w.unwrapped(s)
+	if !w.checkDefaultValue(limits, value) {
 		return
 	}
-	if items := s.Get("items"); items.Is(tree.Object) && len(value.Items()) <= mostCandidates {
+	if items := w.unwrapped(limits.Get("items")); items.Is(tree.Object) && len(value.Items()) <= mostCandidates {
 		for _, item := range value.Items() {
-			if item.Known() && !w.checkDefaultValue(items, item, typesOf(items)) {
+			if item.Known() && !w.checkDefaultValue(items, item) {
 				return
 			}
 		}
@@ -34,32 +37,75 @@ func (w *walker) isListedRequired(s *tree.Node) bool {
 	return w.via() == "properties" && slices.ContainsFunc(w.parent().Get("required").Items(), func(name *tree.Node) bool { return name.Str() == s.Key })
 }
 
-// checkDefaultValue reports a default, or an item of one, that s refuses. It tells whether the value fits.
-func (w *walker) checkDefaultValue(s, value *tree.Node, types typeSet) bool {
-	var fault string
-	var fixes []lint.Fix
-	enum := s.Get("enum")
-	switch {
-	case !types.admits(value):
-		fault = "is not of its type, " + types.String()
-		if converted, ok := types.convert(value); ok {
-			fixes = fix("Write the default as "+types.String(), lint.Replace{Node: value, Value: converted})
+// unwrapped returns the schema that s stands for, when s only refers to it or adds null to it.
+func (w *walker) unwrapped(s *tree.Node) *tree.Node {
+	for range longestChain {
+		var inner *tree.Node
+		for _, member := range s.Members() {
+			switch member.Key {
+			case "type", "enum", "const", "$id":
+				return s
+			case "$ref":
+				inner = schema.Resolve(w.root, member.Str())
+			case "anyOf", "oneOf", "allOf":
+				inner = onlyBranch(member)
+			}
 		}
-	case isScalar(value) && complete(enum) && len(enum.Children) > 0 && !w.inEnum(enum, value):
-		fault = "is not in its enum"
-		if meant := suggest.Closest(value.Str(), texts(enum.Children)); meant != "" && textSet(enum).has(meant) && types&^nullType <= stringType {
-			fault += "; did you mean " + quote(meant) + "?"
-			fixes = fix("Change the default to "+quote(meant), lint.Replace{Node: value, Value: meant})
+		if !inner.Is(tree.Object) {
+			break
 		}
-	default:
-		bound := brokenBound(s, value)
-		if bound == nil {
-			return true
-		}
-		fault = fmt.Sprintf("breaks its %q of %s", bound.Key, shown(bound))
+		s = inner
 	}
-	w.report(value.Span, lint.Finding{Message: fmt.Sprintf("the default of %s, %s, %s", w.subject(), shown(value), fault), Fixes: fixes})
+	return s
+}
+
+// onlyBranch returns the one schema of a list that is not for null, or nil.
+func onlyBranch(list *tree.Node) (only *tree.Node) {
+	for _, branch := range list.Items() {
+		if typesOf(branch) == nullType {
+			continue
+		}
+		if only != nil || list.Partial {
+			return nil
+		}
+		only = branch
+	}
+	return only
+}
+
+// checkDefaultValue reports a default, or an item of one, that s refuses. It tells whether the value fits.
+func (w *walker) checkDefaultValue(s, value *tree.Node) bool {
+	fault, meant := w.misfit(s, value)
+	if fault == "" || value.Kind == tree.Null {
+		return true
+	}
+	f := lint.Finding{Message: fmt.Sprintf("the default of %s, %s, %s", w.subject(), shown(value), fault)}
+	if meant != nil {
+		f.Fixes = fix(fmt.Sprintf("Change the default to %#v", meant), lint.Replace{Node: value, Value: meant})
+	}
+	w.report(value.Span, f)
 	return false
+}
+
+// misfit says why s refuses value, or "", and gives the value that was likely meant, or nil.
+func (w *walker) misfit(s, value *tree.Node) (fault string, meant any) {
+	types, enum := typesOf(s), s.Get("enum")
+	if !types.admits(value) {
+		if converted, ok := types.convert(value); ok {
+			meant = converted
+		}
+		return "is not of its type, " + types.String(), meant
+	}
+	if isScalar(value) && complete(enum) && len(enum.Children) > 0 && !w.inEnum(enum, value) {
+		if text := suggest.Closest(value.Str(), texts(enum.Children)); text != "" && types&^nullType <= stringType {
+			return "is not in its enum; did you mean " + quote(text) + "?", text
+		}
+		return "is not in its enum", nil
+	}
+	if limit := brokenLimit(s, value); limit != nil {
+		return fmt.Sprintf("breaks its %q of %s", limit.Key, shown(limit)), nil
+	}
+	return "", nil
 }
 
 func (w *walker) inEnum(enum, value *tree.Node) bool {
@@ -68,8 +114,27 @@ func (w *walker) inEnum(enum, value *tree.Node) bool {
 	})
 }
 
-// brokenBound returns the bound of s that value lies outside, or nil.
-func brokenBound(s, value *tree.Node) *tree.Node {
+// brokenLimit returns the bound, pattern or const of s that value breaks, or nil.
+func brokenLimit(s, value *tree.Node) *tree.Node {
+	for _, limit := range s.Children {
+		if isScalar(limit) && limit != value && breaks(value, limit) {
+			return limit
+		}
+	}
+	return nil
+}
+
+func breaks(value, limit *tree.Node) bool {
+	switch limit.Key {
+	case "const":
+		return isScalar(value) && !sameScalar(limit, value)
+	case "pattern": // An empty default means "not given".
+		return value.Str() != "" && schema.Refuses(limit.Str(), value.Text)
+	}
+	bound, isNumber := limit.Float()
+	if !isNumber {
+		return false
+	}
 	size, _ := value.Float()
 	low, high := "minimum", "maximum"
 	switch {
@@ -78,14 +143,13 @@ func brokenBound(s, value *tree.Node) *tree.Node {
 	case complete(value):
 		size, low, high = float64(len(value.Children)), "minItems", "maxItems"
 	case value.Kind != tree.Number:
-		return nil
+		return false
+	case limit.Key == "exclusiveMinimum":
+		return size <= bound
+	case limit.Key == "exclusiveMaximum":
+		return size >= bound
+	case limit.Key == "multipleOf": // Fractions are not exact in binary.
+		return bound >= 1 && bound == math.Trunc(bound) && math.Mod(size, bound) != 0
 	}
-	for _, bound := range s.Children {
-		limit, ok := bound.Float()
-		if ok && (bound.Key == low && size < limit || bound.Key == high && size > limit ||
-			value.Kind == tree.Number && (bound.Key == "exclusiveMinimum" && size <= limit || bound.Key == "exclusiveMaximum" && size >= limit)) {
-			return bound
-		}
-	}
-	return nil
+	return limit.Key == low && size < bound || limit.Key == high && size > bound
 }

@@ -3,7 +3,6 @@ package schemarules
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/prose"
@@ -17,17 +16,29 @@ func (w *walker) checkProse(s, description *tree.Node, types typeSet) {
 	if w.output || w.atRoot() || description.Kind != tree.String {
 		return
 	}
-	if enum := s.Get("enum"); complete(enum) {
-		w.checkListedValues(description, enum)
-	} else if enum := s.Get("items", "enum"); complete(enum) {
-		w.checkListedValues(description, enum)
+	limits := s
+	if types == 0 {
+		limits = w.unwrapped(s)
+		types = typesOf(limits)
+	}
+	enum := limits.Get("enum")
+	if complete(enum) {
+		w.checkListedValues(description, enum, prose.Values)
+	} else if types&arrayType != 0 {
+		w.checkListedValues(description, w.unwrapped(limits.Get("items")).Get("enum"), prose.ItemValues)
 	}
 	if value := s.Get("default"); isScalar(value) && value.Kind != tree.Null {
-		w.checkStatedDefault(s, description, value)
+		w.checkStatedDefault(description, value, enum)
+	} else if value == nil && complete(enum) {
+		w.checkStatedChoice(description, enum)
 	}
-	if bound := s.Get("maximum"); bound.Is(tree.Number) && types&(numberType|integerType) != 0 {
-		w.checkStatedMaximum(description, bound)
+	if types&(numberType|integerType) != 0 {
+		w.checkStatedBounds(description, limits)
 	}
+	w.checkStatedNeed(s, description, types)
+}
+
+func (w *walker) checkStatedNeed(s, description *tree.Node, types typeSet) {
 	if at := optionalMark(description.Text); at >= 0 && w.isListedRequired(s) && !mayBeNull(s, types) {
 		list := w.parent().Get("required")
 		name := list.Children[slices.IndexFunc(list.Children, func(name *tree.Node) bool { return name.Str() == s.Key })]
@@ -36,6 +47,37 @@ func (w *walker) checkProse(s, description *tree.Node, types typeSet) {
 			Fixes:   fix("Remove "+quote(s.Key)+` from "required"`, lint.Remove{Node: name}),
 		})
 	}
+	if at := requiredMark(description.Text); at >= 0 && len(w.path) == 1 && w.via() == "properties" && w.tool.Optional(s) && !w.mayBeConditional(s) {
+		require := lint.Intent(lint.Set{Object: w.root, Key: "required", Value: []any{s.Key}, After: w.root.Get("properties")})
+		if list := w.root.Get("required"); list != nil {
+			require = lint.Insert{Array: list, Index: len(list.Children), Values: []any{s.Key}}
+		}
+		w.report(description.SpanOf(at, at+len("required")), lint.Finding{
+			Message: fmt.Sprintf("the description calls %s required, and the schema does not require it", w.subject()),
+			Fixes:   []lint.Fix{{Title: "Add " + quote(s.Key) + ` to "required"`, Manual: true, Intents: []lint.Intent{require}}},
+		})
+	}
+}
+
+// mayBeConditional reports whether a parameter may be needed only at times: for one of the tool's actions, or in a branch.
+func (w *walker) mayBeConditional(s *tree.Node) bool {
+	return hasAny(w.root, "anyOf", "oneOf", "allOf", "if", "$ref", "dependentRequired") || hasAny(s, "default", "required") || w.tool.Node.Get("required") != nil ||
+		slices.ContainsFunc(w.tool.Params(), func(param *tree.Node) bool { return param.Get("enum") != nil && !w.tool.Optional(param) })
+}
+
+// requiredMark returns where a description says, with no condition, that its parameter is required, or -1.
+func requiredMark(text string) int {
+	at := -1
+	if strings.HasPrefix(text, "Required.") || strings.HasPrefix(text, "Required:") {
+		at = 0
+	} else {
+		at = bracketed(text, "(required)")
+	}
+	hasCondition := func(word string) bool { return strings.Contains(strings.ToLower(text), word) }
+	if at >= 0 && slices.ContainsFunc([]string{" if ", " when ", " unless ", " either ", " or ", "default"}, hasCondition) {
+		return -1
+	}
+	return at
 }
 
 // mayBeNull recognises how strict modes write an optional parameter: required, and nullable.
@@ -48,28 +90,37 @@ func optionalMark(text string) int {
 	if rest, ok := strings.CutPrefix(text, "Optional"); ok && (rest == "" || strings.IndexByte(" .:,", rest[0]) >= 0) {
 		return 0
 	}
-	const mark = "(optional)"
+	return bracketed(text, "(optional)")
+}
+
+// bracketed returns where the word of a mark such as "(optional)" stands at either end of text, or -1.
+func bracketed(text, mark string) int {
 	trimmed := strings.TrimSuffix(text, ".")
-	if len(text) >= len(mark) && strings.EqualFold(text[:len(mark)], mark) {
+	if len(text) >= len(mark) && text[0] == '(' && strings.EqualFold(text[:len(mark)], mark) {
 		return 1
 	}
 	// After a list of fields, the mark speaks of the last one.
-	if at := len(trimmed) - len(mark); at >= 0 && strings.EqualFold(trimmed[at:], mark) && !strings.ContainsAny(trimmed[:at], ",:\n(") {
+	if at := len(trimmed) - len(mark); at >= 0 && trimmed[at] == '(' && strings.EqualFold(trimmed[at:], mark) && !strings.ContainsAny(trimmed[:at], ",:\n(") {
 		return at + 1
 	}
 	return -1
 }
 
-func (w *walker) checkListedValues(description, enum *tree.Node) {
-	list, ok := prose.Values(description.Text)
-	if !ok || len(enum.Children) > mostCandidates {
+func (w *walker) checkListedValues(description, enum *tree.Node, read func(string) (prose.List, bool)) {
+	// A list that is about this enum names one of its values.
+	isNamed := func(value *tree.Node) bool { return strings.Contains(description.Text, value.Text) }
+	if !complete(enum) || len(enum.Children) > mostCandidates || !slices.ContainsFunc(enum.Children, isNamed) {
+		return
+	}
+	list, ok := read(description.Text)
+	if !ok {
 		return
 	}
 	allowed := texts(enum.Children)
 	var unlisted []string
 	var refused []prose.Value
 	for _, value := range list.Values {
-		if !slices.ContainsFunc(allowed, func(text string) bool { return suggest.Fold(text) == suggest.Fold(value.Text) }) {
+		if !slices.Contains(allowed, value.Text) && !slices.ContainsFunc(allowed, func(text string) bool { return suggest.Fold(text) == suggest.Fold(value.Text) }) {
 			refused = append(refused, value)
 		}
 	}
@@ -92,80 +143,13 @@ func (w *walker) checkListedValues(description, enum *tree.Node) {
 		return
 	}
 	for _, value := range enum.Children {
-		if list.Explicit && value.Kind != tree.Null && !strings.Contains(suggest.Fold(description.Text), suggest.Fold(value.Text)) {
+		if list.Explicit && value.Kind != tree.Null && !isNamed(value) && !strings.Contains(suggest.Fold(description.Text), suggest.Fold(value.Text)) {
 			unlisted = append(unlisted, shown(value))
 		}
 	}
 	if len(unlisted) > 0 {
 		w.report(description.SpanOf(list.Start, list.End), lint.Finding{
 			Message: fmt.Sprintf("the description of %s lists its values, and leaves out %s of its enum", w.subject(), series(unlisted)),
-		})
-	}
-}
-
-// stated returns the one word that follows cue in text, as in "Defaults to 10." or "(max: 50)", and its offset.
-// It returns "" when the cue stands twice, or more follows the word: a unit or a condition changes its meaning.
-func stated(text, cue string, links ...string) (word string, at int) {
-	at = -1
-	for from := 1; from < len(text); {
-		found := strings.Index(text[from:], cue[1:])
-		if found < 0 {
-			break
-		}
-		if from += found; text[from-1]|0x20 == cue[0] {
-			if at >= 0 {
-				return "", 0
-			}
-			at = from + len(cue) - 1
-		}
-		from++
-	}
-	if at < 0 {
-		return "", 0
-	}
-	rest := text[at:]
-	for _, link := range links {
-		rest = strings.TrimPrefix(rest, link)
-	}
-	rest = strings.TrimLeft(rest, ":= '\"`")
-	end := strings.IndexAny(rest+" ", " \n,;)'\"`")
-	word = strings.TrimSuffix(rest[:end], ".")
-	after := strings.TrimLeft(rest[len(word):], "'\"`")
-	if after != "" && (strings.IndexByte(".,;)\n", after[0]) < 0 || len(after) > 1 && '0' <= after[1] && after[1] <= '9') {
-		return "", 0
-	}
-	return word, len(text) - len(rest)
-}
-
-func (w *walker) checkStatedDefault(s, description, value *tree.Node) {
-	word, at := stated(description.Text, "default", "s to", " value", " is")
-	differs := false
-	switch value.Kind {
-	case tree.Number:
-		said, err := strconv.ParseFloat(word, 64)
-		actual, _ := value.Float()
-		differs = err == nil && said != actual
-	case tree.Bool:
-		differs = (strings.EqualFold(word, "true") || strings.EqualFold(word, "false")) && !strings.EqualFold(word, value.Text)
-	case tree.String:
-		differs = word != "" && value.Text != "" && !strings.EqualFold(word, value.Text) && textSet(s.Get("enum")).has(word)
-	}
-	if differs {
-		w.report(description.SpanOf(at, at+len(word)), lint.Finding{
-			Message: fmt.Sprintf("the description of %s gives %s as the default, and the schema gives %s", w.subject(), word, shown(value)),
-		})
-	}
-}
-
-// largestChosenBound is above any maximum that an author chose. Generators write the limit of the integer type.
-const largestChosenBound = 1<<31 - 2
-
-func (w *walker) checkStatedMaximum(description, bound *tree.Node) {
-	word, at := stated(description.Text, "max", "imum", " value", " is", " of")
-	said, err := strconv.Atoi(word)
-	if actual, _ := bound.Float(); err == nil && float64(said) != actual && actual <= largestChosenBound {
-		w.report(description.SpanOf(at, at+len(word)), lint.Finding{
-			Message: fmt.Sprintf("the description of %s gives %d as the maximum, and the schema gives %s", w.subject(), said, shown(bound)),
 		})
 	}
 }

@@ -115,8 +115,11 @@ func checkMeta(pass *lint.Pass, entry *tree.Node) {
 		pass.Report(lint.Finding{Span: entry.Label(), Severity: lint.Warning, Message: fmt.Sprintf(format, args...)})
 	}
 	if !isMetaKey(entry.Key) {
-		// No client is known to enforce this rule.
-		warn(`_meta key %s breaks MCP's form, an optional prefix such as "com.example/" and then letters, digits, "-", "_" or "."`, quote(entry.Key))
+		// No client is known to enforce this rule, and SDKs break it by default.
+		pass.Report(lint.Finding{
+			Span: entry.Label(), Severity: lint.Info,
+			Message: fmt.Sprintf(`_meta key %s breaks MCP's form: an optional prefix such as "com.example/", then a name with a letter or digit at each end, and only "-", "_" or "." as marks`, quote(entry.Key)),
+		})
 	}
 	switch entry.Key {
 	case "anthropic/alwaysLoad", "anthropic/requiresUserInteraction":

@@ -79,11 +79,12 @@ func checkInputPresent(pass *lint.Pass, tool *lint.Tool) {
 		f.Span = opening(tool.Node)
 	}
 	misnamed := slices.IndexFunc(tool.Node.Members(), func(member *tree.Node) bool {
-		return member.Key != "outputSchema" && suggest.Closest(member.Key, []string{"inputSchema", "schema", "parameters", "params", "arguments", "input"}) != ""
+		return suggest.Fold(member.Key) != "outputschema" && suggest.Closest(member.Key, []string{"inputSchema", "schema", "parameters", "params", "arguments", "input"}) != ""
 	})
 	if misnamed < 0 {
 		f.Fixes = fix("Declare that the tool takes no parameters", lint.Set{Object: tool.Node, Key: "inputSchema", Value: noParams})
 	} else if member := tool.Node.Children[misnamed]; member.Is(tree.Object) && tool.Shape == (lint.Shape{}) {
+		f.Span, f.Message = member.Label(), fmt.Sprintf(`the tool has %s, where MCP reads only "inputSchema"; %s`, quote(member.Key), refusal(tool))
 		f.Fixes = fix(fmt.Sprintf(`Rename %s to "inputSchema"`, quote(member.Key)), lint.Rename{Member: member, Key: "inputSchema"})
 	}
 	pass.Report(f)
@@ -91,8 +92,11 @@ func checkInputPresent(pass *lint.Pass, tool *lint.Tool) {
 
 func (w *walker) checkRoot() {
 	declared := w.root.Get("type")
+	if declared.Str() == "object" {
+		return
+	}
 	isUnknownName := declared.Is(tree.String) && !slices.Contains(schema.TypeNames, declared.Text) // reported as such
-	if declared.IsUnknown() || declared.Str() == "object" || isUnknownName || !isMCP(w.tool) && (w.output || len(w.root.Children) == 0) {
+	if declared.IsUnknown() || isUnknownName || !isMCP(w.tool) && (w.output || len(w.root.Children) == 0) {
 		return
 	}
 	needs := `needs "type": "object"`
@@ -113,14 +117,27 @@ func (w *walker) checkRoot() {
 	w.report(declared.Span, f)
 }
 
-func (w *walker) typeTheRoot() []lint.Fix {
-	members := w.root.Children
-	isParam := func(member *tree.Node) bool { return member.Key != "properties" && member.Get("type").Is(tree.String) }
-	if !hasAny(w.root, "properties", "items", "additionalProperties") && slices.ContainsFunc(members, isParam) {
-		if slices.ContainsFunc(members, func(member *tree.Node) bool { return !member.Is(tree.Object) }) {
-			return nil
+func (w *walker) reportBareParams() {
+	f := lint.Finding{Message: fmt.Sprintf(`%s lists its properties bare, where {"type": "object", "properties": {…}} belongs; %s`, w.subject(), refusal(w.tool))}
+	var properties, others lint.Object
+	for _, member := range w.root.Children {
+		if member.Is(tree.Object) && member.Key != "$defs" {
+			properties = append(properties, lint.Member{Key: member.Key, Value: member})
+		} else {
+			others = append(others, lint.Member{Key: member.Key, Value: member})
 		}
-		return fix(`Move the parameters under "properties"`, lint.Replace{Node: w.root, Value: lint.Object{{Key: "type", Value: "object"}, {Key: "properties", Value: w.root}}})
+	}
+	if !slices.ContainsFunc(others, func(other lint.Member) bool { return other.Key == "type" || schema.Lookup(other.Key) == nil }) {
+		wrapped := append(lint.Object{{Key: "type", Value: w.spell("object")}, {Key: "properties", Value: properties}}, others...)
+		f.Fixes = fix(`Move them under "properties"`, lint.Replace{Node: w.root, Value: wrapped})
+	}
+	w.report(w.root.Label(), f)
+}
+
+func (w *walker) typeTheRoot() []lint.Fix {
+	isForeign := func(member *tree.Node) bool { return schema.Lookup(member.Key) == nil }
+	if !hasAny(w.root, "properties") && slices.ContainsFunc(w.root.Children, isForeign) {
+		return nil // These may be parameters, which a type alone would leave unseen.
 	}
 	if w.output && !hasAny(w.root, "properties") || hasAny(w.root, "items") {
 		return nil // The value may be no object.

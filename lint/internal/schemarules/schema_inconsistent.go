@@ -3,11 +3,7 @@ package schemarules
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"sync"
 
-	"github.com/mcpvet/mcpvet/internal/schema"
-	"github.com/mcpvet/mcpvet/internal/suggest"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -19,10 +15,11 @@ var schemaInconsistent = &lint.Rule{
 	Doc: `The model reads the description and the schema, and the server enforces one of them.
 When they disagree, calls that look right fail.
 
-The rule compares "required" with "properties", the default and the enum with the type, the default with the enum
-and the bounds, and the description with the enum, the default, the bounds and "required".
-It also finds bounds that leave no value, keywords that are misspelt or belong to another type,
-and Go's json.RawMessage, which the official SDK publishes as an array of bytes.
+The rule compares "required" with "properties", the default and the enum with the type, the bounds and the pattern,
+the default with the enum, and the description with the enum, the default, the bounds and "required".
+It looks through "$ref" and through an "anyOf" that only adds null.
+It also finds bounds that leave no value, keywords that are misspelt or belong to another type, parameters outside
+"properties", and Go's json.RawMessage, which the official SDK publishes as an array of bytes.
 
 A default of null is taken to mean that there is none. Nearly every fix guesses which side is right, and so is unsafe.`,
 	Bad:  example(`"unit": {"type": "string", "enum": ["hours", "days"], "default": "Days"}`),
@@ -31,10 +28,13 @@ A default of null is taken to mean that there is none. Nearly every fix guesses 
 }
 
 func (w *walker) checkConsistency(s *tree.Node) {
-	types := typesOf(s)
 	if w.atRoot() && !w.output {
 		w.checkStrayRequired()
 	}
+	if w.bare {
+		return
+	}
+	types := typesOf(s)
 	for _, member := range s.Children {
 		if !member.Known() {
 			continue
@@ -43,15 +43,17 @@ func (w *walker) checkConsistency(s *tree.Node) {
 		case "type", "title", "properties", "additionalProperties", "$schema":
 		case "description":
 			w.checkProse(s, member, types)
+		case "format":
+			w.checkFormat(member)
 		case "required":
 			w.checkRequired(s, member)
 		case "default":
-			w.checkDefault(s, member, types)
+			w.checkDefault(s, member)
 		case "enum":
 			w.checkEnumValues(s, member, types)
 		case "const":
-			if !types.admits(member) {
-				w.report(member.Span, lint.Finding{Message: fmt.Sprintf("no value fits %s: its type is %s, and its const is %s", w.subject(), types, shown(member))})
+			if fault, _ := w.misfit(s, member); fault != "" {
+				w.report(member.Span, lint.Finding{Message: fmt.Sprintf("no value fits %s: its const, %s, %s", w.subject(), shown(member), fault)})
 			}
 		default:
 			w.checkConstraint(s, member, types)
@@ -80,7 +82,7 @@ func (w *walker) checkRequired(s, required *tree.Node) {
 	}
 	declared := keySet(properties)
 	for _, name := range required.Items() {
-		if !name.Is(tree.String) || declared.has(name.Text) {
+		if !name.Is(tree.String) || declared.has(name.Text) || looksLikeParam(s.Get(name.Text)) { // reported as stray
 			continue
 		}
 		f := lint.Finding{Message: fmt.Sprintf("%s requires %s, which is none of its properties", w.subject(), quote(name.Text))}
@@ -112,7 +114,11 @@ func (w *walker) checkEnumValues(s, enum *tree.Node, types typeSet) {
 	isMisfit := func(value *tree.Node) bool { return value.Kind != tree.Null && !types.admits(value) }
 	first := slices.IndexFunc(enum.Children, isMisfit)
 	// Gemini writes the values of a number's enum as strings.
-	if first < 0 || w.upperTypes() && types&(numberType|integerType) != 0 {
+	if w.upperTypes() && types&(numberType|integerType) != 0 {
+		return
+	}
+	if first < 0 {
+		w.checkEnumLimits(s, enum)
 		return
 	}
 	f := lint.Finding{Message: fmt.Sprintf("the type of %s is %s, so %s in its enum can never pass", w.subject(), types, shown(enum.Children[first]))}
@@ -134,132 +140,11 @@ func (w *walker) checkEnumValues(s, enum *tree.Node, types typeSet) {
 	w.report(enum.Children[first].Span, f)
 }
 
-// checkConstraint checks a keyword against the type and against its opposite bound.
-func (w *walker) checkConstraint(s, member *tree.Node, types typeSet) {
-	keyword := schema.Lookup(member.Key)
-	if keyword == nil {
-		w.checkSpelling(s, member, types)
-		return
-	}
-	constrained := typeNamed(keyword.For)
-	if constrained == numberType {
-		constrained |= integerType
-	}
-	if constrained != 0 && types != 0 && types&constrained == 0 {
-		w.reportIdle(s, member, keyword, types)
-		return
-	}
-	if member.Key == "items" && isByte(member) {
-		w.checkRawMessage(s)
-	}
-	low, isNumber := member.Float()
-	if !isNumber {
-		return
-	}
-	for _, key := range upperBounds(member.Key) {
-		upper := s.Get(key)
-		exclusive := strings.HasPrefix(member.Key, "exclusive") || strings.HasPrefix(key, "exclusive")
-		if high, ok := upper.Float(); ok && (low > high || low == high && exclusive) {
-			w.report(member.Span, lint.Finding{Message: fmt.Sprintf("no %s fits %s: %q is %s, and %q is %s", keyword.For, w.subject(), member.Key, shown(member), key, shown(upper))})
+func (w *walker) checkEnumLimits(s, enum *tree.Node) {
+	for _, value := range enum.Children[:min(len(enum.Children), mostCandidates)] {
+		if limit := brokenLimit(s, value); limit != nil {
+			w.report(value.Span, lint.Finding{Message: fmt.Sprintf("%s in the enum of %s can never pass: it breaks the %q of %s", shown(value), w.subject(), limit.Key, shown(limit))})
+			return
 		}
 	}
-}
-
-func upperBounds(lower string) []string {
-	if lower == "minimum" || lower == "exclusiveMinimum" {
-		return []string{"maximum", "exclusiveMaximum"}
-	}
-	if rest, ok := strings.CutPrefix(lower, "min"); ok {
-		return []string{"max" + rest}
-	}
-	return nil
-}
-
-// boundFor returns the keyword that sets the lower or upper bound, as key does, on a value of the types.
-func boundFor(key string, types typeSet) string {
-	if !strings.HasPrefix(key, "min") && !strings.HasPrefix(key, "max") {
-		return ""
-	}
-	switch {
-	case types.only(stringType):
-		return key[:3] + "Length"
-	case types.only(arrayType):
-		return key[:3] + "Items"
-	case types.only(numberType), types.only(integerType):
-		return key[:3] + "imum"
-	}
-	return ""
-}
-
-func (w *walker) reportIdle(s, member *tree.Node, keyword *schema.Keyword, types typeSet) {
-	f := lint.Finding{Message: fmt.Sprintf("%q limits only a value of type %s, so it has no effect on %s, whose type is %s", member.Key, keyword.For, w.subject(), types)}
-	if meant := boundFor(member.Key, types); meant != "" && s.Get(meant) == nil && fits(member, schema.Count) {
-		// The author may have meant the size, or the value.
-		f.Fixes = fix("Rename it to "+quote(meant), lint.Rename{Member: member, Key: meant})
-		f.Fixes[0].Manual = true
-	}
-	if number, ok := member.Float(); ok && number == 0 || member.Kind == tree.Null || isEmpty(member) || member.Text == "false" {
-		f.Severity = lint.Info // It would not limit anything on the right type either.
-	}
-	w.report(member.Label(), f)
-}
-
-var keywordNames = sync.OnceValue(func() []string {
-	var names []string
-	for _, keyword := range schema.Keywords {
-		names = append(names, keyword.Name)
-	}
-	return names
-})
-
-// checkSpelling looks at a key that JSON Schema lacks. Most are extensions, which are allowed.
-func (w *walker) checkSpelling(s, member *tree.Node, types typeSet) {
-	var meant string
-	switch key := member.Key; key {
-	case "nullable", "example", "additionalItems", "dependencies", "id", "ref", "defs", "discriminator", "optional", "name":
-		return // These belong to OpenAPI, Gemini or an older draft.
-	case "min", "max":
-		meant = boundFor(key, types)
-	case "desc":
-		meant = "description"
-	default:
-		if !strings.HasPrefix(key, "x-") && !strings.HasPrefix(key, "_") && len(key) < longestQuote {
-			meant = suggest.Closest(key, keywordNames())
-		}
-	}
-	keyword := schema.Lookup(meant)
-	if keyword == nil || meant[0] == '$' || s.Get(meant) != nil || !fits(member, keyword.Value) || w.upperTypes() && suggest.Fold(meant) == suggest.Fold(member.Key) {
-		return
-	}
-	w.report(member.Label(), lint.Finding{
-		Message: fmt.Sprintf("%s of %s is no keyword of JSON Schema, so validators ignore it; did you mean %q?", quote(member.Key), w.subject(), meant),
-		Fixes:   fix("Rename it to "+quote(meant), lint.Rename{Member: member, Key: meant}),
-	})
-}
-
-func isByte(s *tree.Node) bool {
-	return typesOf(s) == integerType && s.Get("maximum").Is(tree.Number) && s.Get("maximum").Text == "255"
-}
-
-// checkRawMessage looks at an array of bytes, which is what reflection makes of a json.RawMessage.
-func (w *walker) checkRawMessage(s *tree.Node) {
-	said := strings.ToLower(s.Get("description").Str())
-	meansJSON := (strings.Contains(said, "json") || strings.Contains(said, "object")) && !strings.Contains(said, "byte")
-	if !meansJSON && (w.pass.Document.Kind != lint.GoSource || !strings.Contains(lineOf(s.Label()), "RawMessage")) {
-		return
-	}
-	w.report(s.Label(), lint.Finding{
-		Message: fmt.Sprintf("%s is meant to hold JSON, and its schema allows only an array of bytes, so no real value passes", w.subject()),
-		Remedy:  "in Go, use a struct or a map in place of json.RawMessage",
-	})
-}
-
-// lineOf returns the line on which span starts.
-func lineOf(span tree.Span) string {
-	if span.File == nil {
-		return ""
-	}
-	text := span.File.Text
-	line, _, _ := strings.Cut(text[strings.LastIndexByte(text[:span.Start], '\n')+1:], "\n")
-	return line
 }

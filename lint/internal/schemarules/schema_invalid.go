@@ -24,7 +24,8 @@ A "$ref" is followed only inside its own schema, and nothing is fetched.
 
 The definition is held to each revision of MCP from 2025-06-18 on, since clients of all of them are in use:
 the root of both schemas is an object, a property's schema is never true or false, and "icons", "execution",
-"_meta" and "x-mcp-header" have their stated forms. What the specification only advises is a warning.
+"_meta" and "x-mcp-header" have their stated forms. What the specification only advises is a warning,
+and what no client is known to enforce is advice.
 
 A fix is safe when it respells the same constraint, and unsafe when it guesses one.`,
 	Bad:  example(`"seconds": {"type": "int", "minimum": 0, "exclusiveMinimum": true}`),
@@ -33,6 +34,10 @@ A fix is safe when it respells the same constraint, and unsafe when it guesses o
 		checkDefinition(pass, tool)
 		var headers headerNames
 		walkSchemas(pass, tool, func(w *walker, s *tree.Node) {
+			if w.bare {
+				w.reportBareParams()
+				return
+			}
 			if w.atRoot() {
 				w.checkRoot()
 			}
@@ -46,6 +51,10 @@ A fix is safe when it respells the same constraint, and unsafe when it guesses o
 const refusedAsInvalid = `; providers refuse the request ("JSON schema is invalid")`
 
 func (w *walker) checkKeyword(s, member *tree.Node, headers *headerNames) {
+	// Most members are one of these two.
+	if member.Kind == tree.String && (member.Key == "description" || member.Key == "type" && member.Text == "string") {
+		return
+	}
 	keyword := schema.Lookup(member.Key)
 	if keyword == nil || !member.Known() {
 		return

@@ -4,9 +4,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
+	"unicode/utf8"
 
 	"github.com/mcpvet/mcpvet/internal/providers"
 	"github.com/mcpvet/mcpvet/internal/schema"
+	"github.com/mcpvet/mcpvet/internal/toollist"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -29,7 +32,9 @@ Fixes that take a constraint away are offered only for a provider that you named
 	Good:     example(`"labels": {"type": "array", "items": {"type": "string"}}`),
 	Document: checkStrictRequest,
 	Tool: func(pass *lint.Pass, tool *lint.Tool) {
-		p := portability{audience: audienceOf(pass, tool)}
+		p := portabilities.Get().(*portability)
+		defer portabilities.Put(p)
+		p.prepare(audienceOf(pass, tool), tool)
 		walkSchemas(pass, tool, func(w *walker, s *tree.Node) {
 			p.walker = w
 			p.check(s)
@@ -40,38 +45,63 @@ Fixes that take a constraint away are offered only for a provider that you named
 	},
 }
 
+// portabilities carries the verdicts from one tool to the next.
+var portabilities = sync.Pool{New: func() any { return new(portability) }}
+
 // portability looks for the forms of one tool that its audience refuses.
 type portability struct {
 	*walker
 	audience
-	// settled marks the forms that need no more reports: nobody objects, or the advice was given.
+	// fullSchema is set for a tool in Gemini's field that takes all of JSON Schema.
+	fullSchema bool
+	// verdicts hold while the audience stays the same.
+	verdicts [providers.Forms]verdict
+	// settled marks the forms that need no more reports in this tool: nobody objects, or the advice was given.
 	settled [providers.Forms]bool
+}
+
+// verdict says who refuses a form, and how much that matters. With no level, nobody was asked yet.
+type verdict struct {
+	objections string
+	level      lint.Severity
+}
+
+func (p *portability) prepare(a audience, tool *lint.Tool) {
+	fullSchema := tool.InputSchema != nil && tool.InputSchema.Key == "parametersJsonSchema"
+	if fullSchema != p.fullSchema || a.hosted != p.hosted || a.directory != p.directory || !slices.Equal(a.named, p.named) {
+		*p = portability{audience: a, fullSchema: fullSchema}
+	}
+	clear(p.settled[:])
+}
+
+// matters reports whether a form would be reported now.
+func (p *portability) matters(form providers.Form) bool {
+	if p.verdicts[form].level == 0 {
+		p.verdicts[form] = p.judge(form)
+	}
+	return !p.settled[form] && p.verdicts[form].objections != ""
 }
 
 // found reports that the schema at hand has a form, which predicate describes.
 func (p *portability) found(form providers.Form, at tree.Span, predicate string, fixes func() []lint.Fix) {
-	if p.settled[form] {
+	if !p.matters(form) {
 		return
 	}
-	objections, level := p.objections(form)
-	if p.settled[form] = level != lint.Warning; objections == "" {
-		return
-	}
-	f := lint.Finding{Severity: level, Message: p.subject() + " " + predicate + ": " + objections}
+	v := p.verdicts[form]
+	p.settled[form] = v.level != lint.Warning
+	f := lint.Finding{Severity: v.level, Message: p.subject() + " " + predicate + ": " + v.objections}
 	if fixes != nil {
 		f.Fixes = fixes()
 	}
 	p.report(at, f)
 }
 
-// objections says who in the audience refuses a form, and how much that matters.
-func (p *portability) objections(form providers.Form) (text string, level lint.Severity) {
-	level = lint.Info
-	takesFullSchema := p.tool.InputSchema != nil && p.tool.InputSchema.Key == "parametersJsonSchema"
+func (p *portability) judge(form providers.Form) verdict {
+	text, level := "", lint.Info
 	for _, row := range providers.Refusals[form] {
 		// A host's quirk is not raised by naming the provider behind it.
 		named := p.names(row.Provider) && (row.Host == "" || row.Provider == p.directory)
-		if row.Provider != "" && (!p.includes(row.Provider) || row.Host != "" && !p.hosted) || row.OnRequest && !named || row.Subset && takesFullSchema {
+		if row.Provider != "" && (!p.includes(row.Provider) || row.Host != "" && !p.hosted) || row.OnRequest && !named || row.Subset && p.fullSchema {
 			continue
 		}
 		if named || !row.Mild {
@@ -82,7 +112,7 @@ func (p *portability) objections(form providers.Form) (text string, level lint.S
 		}
 		text += row.Who() + " " + row.Effect + sees(row.Sees)
 	}
-	return text, level
+	return verdict{text, level}
 }
 
 func (p *portability) check(s *tree.Node) {
@@ -90,16 +120,19 @@ func (p *portability) check(s *tree.Node) {
 		p.checkOutput(s)
 		return
 	}
+	if p.bare {
+		return
+	}
 	types := typesOf(s)
 	if p.atRoot() {
 		p.checkRootForms()
 	} else if p.via() == "properties" {
-		p.checkProperty(s)
+		p.checkProperty(s, types)
 	}
 	if types&arrayType != 0 && !hasAny(s, "items", "$ref", "anyOf", "oneOf", "allOf") && !p.parentHasItems() {
 		p.found(providers.NoItems, p.label(), `is an array without "items"`, func() []lint.Fix { return p.addItems(s) })
 	}
-	if properties := s.Get("properties"); types&objectType != 0 && !p.atRoot() && isEmpty(properties) && !hasAny(s, "$ref", "anyOf", "oneOf", "allOf") {
+	if types&objectType != 0 && !p.atRoot() && isEmpty(s.Get("properties")) && !hasAny(s, "$ref", "anyOf", "oneOf", "allOf") {
 		p.found(providers.EmptyObject, p.label(), "is an object with no properties", nil)
 	}
 	if len(p.path) == providers.GeminiDepth {
@@ -156,38 +189,34 @@ func (p *portability) checkRootForms() {
 	if description := p.tool.Description; description.Is(tree.String) && description.Text == "" {
 		p.found(providers.EmptyDescription, description.Span, "comes with an empty tool description", nil)
 	}
-	// Only a schema that is long in its source can be long when compact.
-	if span := p.root.Span; span.End-span.Start > providers.CodexSchemaBytes && compactSize(p.root) > providers.CodexSchemaBytes {
+	// In a file, only a schema that is long as written can be long when compact.
+	if span := p.root.Span; (span.End-span.Start > providers.CodexSchemaBytes || p.pass.Document.Kind == lint.GoSource) &&
+		toollist.CompactSize(p.root) > providers.CodexSchemaBytes {
 		p.found(providers.LargeSchema, p.label(), "is over "+strconv.Itoa(providers.CodexSchemaBytes)+" bytes", nil)
 	}
 }
 
-// compactSize is about the length of n as JSON without white space.
-func compactSize(n *tree.Node) int {
-	size := len(n.Text) + len(`"",`)
-	if n.Key != "" {
-		size += len(n.Key) + len(`"":`)
-	}
-	for _, child := range n.Children {
-		size += compactSize(child)
-	}
-	return size
-}
-
-func (p *portability) checkProperty(s *tree.Node) {
+func (p *portability) checkProperty(s *tree.Node, types typeSet) {
 	if name := s.Key; len(p.path) == 1 && (name == "" || len(name) > providers.MaxParamName || providers.FirstOutside(name, providers.ParamMarks) >= 0) {
 		p.found(providers.ParamName, s.Label(), `is not a name of 1 to 64 letters, digits, "_", "." or "-"`, nil)
-	} else if len(p.path) == 1 && (name[0] <= '9' || providers.FirstOutside(name, "_") >= 0) {
+	} else if len(p.path) == 1 && p.matters(providers.ParamIdentifier) && (name[0] <= '9' || providers.FirstOutside(name, "_") >= 0) {
 		p.found(providers.ParamIdentifier, s.Label(), "is not an identifier", nil)
 	}
-	if !hasAny(s, "type", "$ref", "anyOf", "oneOf", "allOf") && !p.inBranch() {
+	if types == 0 && !hasAny(s, "type", "$ref", "anyOf", "oneOf", "allOf") && !p.inBranch() {
 		p.found(providers.NoType, s.Label(), "has no type", nil)
 	}
 }
 
 func (p *portability) checkMember(s, member *tree.Node, types typeSet) {
 	switch member.Key {
-	case "description", "title", "default":
+	case "title", "default":
+	case "description":
+		if len(member.Text) > providers.CopilotParamDescription && utf8.RuneCountInString(member.Text) > providers.CopilotParamDescription {
+			p.found(providers.LongParamDescription, member.Label(), "has a description over "+strconv.Itoa(providers.CopilotParamDescription)+" characters", nil)
+		}
+	case "items":
+		p.checkBoolean(member, "its items")
+		p.checkRareMember(s, member)
 	case "type":
 		if member.Kind == tree.Array {
 			p.found(providers.TypeList, member.Span, "has a list of types", func() []lint.Fix { return p.splitTypes(s, member) })
@@ -197,6 +226,12 @@ func (p *portability) checkMember(s, member *tree.Node, types typeSet) {
 	case "properties":
 		if types != 0 && types&objectType == 0 {
 			p.found(providers.StrayProperties, member.Label(), `has "properties" and is no object`, nil)
+		}
+		// At the root, this breaks MCP itself.
+		for _, property := range member.Members() {
+			if property.Kind == tree.Bool && (!p.atRoot() || !p.hosted) {
+				p.checkBoolean(property, quote(property.Key))
+			}
 		}
 	case "required":
 		if s.Get("properties") == nil && len(member.Items()) > 0 && !p.atRoot() && !p.inBranch() {
@@ -217,13 +252,21 @@ func (p *portability) checkMember(s, member *tree.Node, types typeSet) {
 	}
 }
 
+func (p *portability) checkBoolean(inner *tree.Node, what string) {
+	if allowsAll, _ := inner.Bool(); allowsAll {
+		p.found(providers.BooleanSchema, inner.Span, "has true as the schema of "+what, func() []lint.Fix {
+			return safeFix("Replace true with {}", lint.Replace{Node: inner, Value: lint.Object{}})
+		})
+	}
+}
+
 func (p *portability) checkRareMember(s, member *tree.Node) {
 	if member.Key == "$ref" {
 		p.found(providers.Reference, member.Label(), `uses "$ref"`, nil)
 	}
 	if allowsOldForm(p.root, member) {
 		p.found(providers.OldDialect, member.Label(), "writes "+quote(member.Key)+" as only an older draft allows", func() []lint.Fix { return p.leaveOldDialect(s, member) })
-	} else if !p.settled[providers.ForeignKeyword] && !slices.Contains(providers.GeminiKeywords, member.Key) {
+	} else if p.matters(providers.ForeignKeyword) && !slices.Contains(providers.GeminiKeywords, member.Key) {
 		p.found(providers.ForeignKeyword, member.Label(), "has "+quote(member.Key), nil)
 	}
 }
@@ -251,6 +294,9 @@ func (p *portability) checkPatternForms(pattern *tree.Node) {
 	}
 	if read.Property != "" && !p.output {
 		p.found(providers.PropertyEscape, spanOf(read.Property), "has "+read.Property+" in its pattern", nil)
+	}
+	if read.Lookaround != "" && !p.output {
+		p.found(providers.Lookaround, spanOf(read.Lookaround), "has "+read.Lookaround+" in its pattern", nil)
 	}
 	if read.Loose != "" {
 		p.found(providers.LoosePattern, spanOf(read.Loose), "has "+read.Loose+` in its pattern, which is invalid under the "u" flag`, func() []lint.Fix {

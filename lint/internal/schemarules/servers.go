@@ -2,6 +2,7 @@ package schemarules
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
@@ -10,6 +11,9 @@ import (
 
 // listings groups a document's tools by server, in order of appearance.
 func listings(doc *lint.Document) [][]*lint.Tool {
+	if len(doc.Tools) > 0 && !slices.ContainsFunc(doc.Tools, func(tool *lint.Tool) bool { return tool.Server != doc.Tools[0].Server }) {
+		return [][]*lint.Tool{doc.Tools}
+	}
 	var groups [][]*lint.Tool
 	index := map[string]int{}
 	for _, tool := range doc.Tools {
@@ -25,7 +29,8 @@ func listings(doc *lint.Document) [][]*lint.Tool {
 
 // serverName returns the name that hosts put before the document's tools, or "" when nothing gives it.
 func serverName(pass *lint.Pass) string {
-	if file := pass.Document.File; file != nil && strings.HasSuffix(filepath.ToSlash(filepath.Dir(file.Path)), ".mcpvet/tools") {
+	if file := pass.Document.File; file != nil && strings.Contains(file.Path, ".mcpvet") &&
+		strings.HasSuffix(filepath.ToSlash(filepath.Dir(file.Path)), ".mcpvet/tools") {
 		return strings.TrimSuffix(filepath.Base(file.Path), ".json")
 	}
 	return pass.Settings.ServerName

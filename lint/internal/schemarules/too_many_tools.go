@@ -40,7 +40,7 @@ func distinct(tools []*lint.Tool) []*lint.Tool {
 		return tools
 	}
 	seen := map[string]bool{}
-	return slices.DeleteFunc(tools, func(tool *lint.Tool) bool {
+	return slices.DeleteFunc(slices.Clone(tools), func(tool *lint.Tool) bool {
 		name := tool.Name.Str()
 		again := seen[name] && name != ""
 		seen[name] = true

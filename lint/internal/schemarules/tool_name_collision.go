@@ -86,6 +86,9 @@ func sameName(name string) string {
 
 // foldName is a name as the hosts that keep only letters, digits and "_" rewrite it.
 func foldName(name string) string {
+	if providers.FirstOutside(name, "_") < 0 {
+		return name
+	}
 	return strings.Map(func(r rune) rune {
 		if hosts.Permits("", r) {
 			return r

@@ -59,8 +59,13 @@ func (c *strictCheck) check(s *tree.Node) {
 			c.checkSimple(s, member)
 		}
 	}
-	for _, value := range s.Get("enum").Items() {
-		c.enumValues, c.characters = c.enumValues+1, c.characters+len(value.Text)
+	enum, characters := s.Get("enum"), 0
+	for _, value := range enum.Items() {
+		characters += len(value.Text)
+	}
+	c.enumValues, c.characters = c.enumValues+len(enum.Items()), c.characters+characters
+	if limit := c.mode.MaxEnumCharacters; limit > 0 && len(enum.Items()) > c.mode.LargeEnum && characters > limit {
+		c.refuse(enum.Label(), fmt.Sprintf("more than %d characters in an enum of over %d values", limit, c.mode.LargeEnum))
 	}
 }
 

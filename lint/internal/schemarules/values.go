@@ -24,8 +24,11 @@ const (
 )
 
 func typeNamed(name string) typeSet {
+	if name == "string" { // most parameters
+		return stringType
+	}
 	for i, known := range schema.TypeNames {
-		if len(name) == len(known) && strings.EqualFold(name, known) {
+		if len(name) == len(known) && name[0]|0x20 == known[0] && (name == known || strings.EqualFold(name, known)) {
 			return 1 << i
 		}
 	}
@@ -186,6 +189,14 @@ func repeats(list *tree.Node) []*tree.Node {
 		text string
 	}
 	var again []*tree.Node
+	if items := list.Items(); len(items) <= fewNames {
+		for i, item := range items {
+			if isScalar(item) && slices.ContainsFunc(items[:i], func(other *tree.Node) bool { return other.Text == item.Text && other.Is(item.Kind) }) {
+				again = append(again, item)
+			}
+		}
+		return again
+	}
 	seen := map[value]bool{}
 	for _, item := range list.Items() {
 		if v := (value{item.Kind, item.Text}); isScalar(item) && seen[v] {

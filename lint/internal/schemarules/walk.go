@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/mcpvet/mcpvet/internal/providers"
 	"github.com/mcpvet/mcpvet/internal/schema"
@@ -17,8 +18,12 @@ type walker struct {
 	tool   *lint.Tool
 	root   *tree.Node
 	output bool
+	// bare is set for a root whose keys are parameters, and no keywords. It is visited alone.
+	bare bool
 	// path leads from the root to the schema at hand.
 	path []step
+	// room holds a path of the usual length.
+	room [6]step
 }
 
 // step is a schema, and the keyword of its parent that holds it.
@@ -32,43 +37,62 @@ func walkSchemas(pass *lint.Pass, tool *lint.Tool, visit func(*walker, *tree.Nod
 	if tool.Shape.NoSchema {
 		return
 	}
-	w := &walker{pass: pass, tool: tool, root: tool.InputSchema, path: make([]step, 0, 4)}
+	w := walkers.Get().(*walker)
+	w.pass, w.tool, w.root, w.path = pass, tool, tool.InputSchema, w.room[:0]
 	w.walk(w.root, visit)
 	w.root, w.output = tool.OutputSchema, true
 	w.walk(w.root, visit)
+	*w = walker{}
+	walkers.Put(w)
 }
+
+// walkers spares an allocation for each tool and rule.
+var walkers = sync.Pool{New: func() any { return new(walker) }}
 
 func (w *walker) walk(s *tree.Node, visit func(*walker, *tree.Node)) {
 	if !s.Is(tree.Object) {
 		return
 	}
-	visit(w, s)
+	if w.atRoot() {
+		w.bare = isBareParams(s)
+	}
+	if visit(w, s); w.bare {
+		return
+	}
 	for _, member := range s.Children {
 		if member.Kind < tree.Array || !member.Known() {
 			continue
 		}
-		for _, inner := range subschemas(member) {
-			w.path = append(w.path, step{member.Key, inner})
-			w.walk(inner, visit)
-			w.path = w.path[:len(w.path)-1]
-		}
-		if member.Kind == tree.Object && valueOf(member.Key) == schema.Schema {
-			w.path = append(w.path, step{member.Key, member})
-			w.walk(member, visit)
-			w.path = w.path[:len(w.path)-1]
+		switch value := valueOf(member.Key); {
+		case member.Kind == tree.Object && value == schema.Schema:
+			w.enter(member.Key, member, visit)
+		case member.Kind == tree.Object && value == schema.SchemaMap, member.Kind == tree.Array && (value == schema.SchemaList || member.Key == "items"):
+			for _, inner := range member.Children {
+				w.enter(member.Key, inner, visit)
+			}
 		}
 	}
 }
 
-// subschemas returns the schemas of a keyword that holds several.
-func subschemas(member *tree.Node) []*tree.Node {
-	switch value := valueOf(member.Key); {
-	case value == schema.SchemaMap:
-		return member.Members()
-	case value == schema.SchemaList, member.Key == "items":
-		return member.Items()
+func (w *walker) enter(keyword string, inner *tree.Node, visit func(*walker, *tree.Node)) {
+	w.path = append(w.path, step{keyword, inner})
+	w.walk(inner, visit)
+	w.path = w.path[:len(w.path)-1]
+}
+
+// isBareParams recognises a root that lists its parameters with no object schema around them.
+func isBareParams(root *tree.Node) bool {
+	return !root.Get("type").Is(tree.String) && !hasAny(root, "properties", "items", "additionalProperties", "$ref", "anyOf", "oneOf", "allOf") &&
+		slices.ContainsFunc(root.Children, looksLikeParam)
+}
+
+// looksLikeParam reports whether a schema's member is a schema itself, under a key that takes none.
+func looksLikeParam(member *tree.Node) bool {
+	if !member.Is(tree.Object) || typesOf(member) == 0 || strings.HasPrefix(member.Key, "x-") || member.Key == "example" || member.Key == "additionalItems" {
+		return false
 	}
-	return nil
+	keyword := schema.Lookup(member.Key)
+	return keyword == nil || keyword.Value == schema.String || keyword.Value == schema.Types
 }
 
 func valueOf(key string) schema.Value {
@@ -111,6 +135,9 @@ func isBranch(keyword string) bool {
 
 // subject names the schema at hand for a message: `"filter.tags[]"`, or "the input schema".
 func (w *walker) subject() string {
+	if len(w.path) == 1 && w.via() == "properties" && !w.output {
+		return quote(w.path[0].schema.Key)
+	}
 	name := ""
 	for _, step := range w.path {
 		switch step.keyword {
