@@ -80,7 +80,7 @@ func Case(t *testing.T, text string) {
 }
 
 // Project returns an empty folder, and gives the test an empty home beside it.
-func Project(t *testing.T) (dir string) {
+func Project(t testing.TB) (dir string) {
 	t.Helper()
 	scratch, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
@@ -96,7 +96,7 @@ func Project(t *testing.T) (dir string) {
 }
 
 // keepGoFolders keeps the go command's caches and settings, which another home would hide.
-func keepGoFolders(t *testing.T) {
+func keepGoFolders(t testing.TB) {
 	home, _ := os.UserHomeDir()
 	cache, _ := os.UserCacheDir()
 	config, _ := os.UserConfigDir()
@@ -153,7 +153,7 @@ func parseFlags(args []string, options *workspace.Options) error {
 	return flags.Parse(args)
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

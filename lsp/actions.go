@@ -1,0 +1,179 @@
+package lsp
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/mcpvet/mcpvet/internal/fixer"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/lsp/internal/rpc"
+)
+
+// kindFixAllOurs lets a user run our fixes on save, and not other servers'.
+const kindFixAllOurs = protocol.CodeActionKindSourceFixAll + "." + product
+
+// mostFindings bounds the menu for a large selection.
+const mostFindings = 50
+
+// action is a code action before it is fitted to the editor. It has edits or a command.
+type action struct {
+	title     string
+	kind      protocol.CodeActionKind // a quick fix when empty
+	finding   *lint.Finding
+	preferred bool
+	edits     []lint.Edit
+	command   protocol.Command
+}
+
+func (s *server) codeActions(v *view, params *protocol.CodeActionParams) any {
+	only := params.Context.Only
+	var actions []action
+	if len(only) == 0 || slices.Contains(only, protocol.CodeActionKindQuickFix) {
+		actions = s.quickFixes(v, s.findingsAt(v, params))
+	}
+	// Editors ask at each move of the cursor, and have no use for a whole-file action then.
+	asked := slices.ContainsFunc(only, func(kind protocol.CodeActionKind) bool {
+		return strings.HasPrefix(string(kindFixAllOurs)+".", string(kind)+".")
+	})
+	if asked || len(only) == 0 && params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic {
+		kind := protocol.CodeActionKindSourceFixAll
+		if slices.Contains(only, kindFixAllOurs) {
+			kind = kindFixAllOurs
+		}
+		if edits := s.safeEdits(v); len(edits) > 0 {
+			actions = append(actions, action{title: "Apply all of mcpvet's safe fixes", kind: kind, edits: edits})
+		}
+	}
+	answer := make([]any, len(actions))
+	for i, action := range actions {
+		answer[i] = s.codeAction(v, action)
+	}
+	return answer
+}
+
+// findingsAt returns the findings that the range touches, or that the editor names.
+func (s *server) findingsAt(v *view, params *protocol.CodeActionParams) []*lint.Finding {
+	start, end := s.offsets(v.buffer, params.Range)
+	named := map[protocol.Position]bool{}
+	for _, diagnostic := range params.Context.Diagnostics {
+		if source, _ := diagnostic.Source.Get(); source == product {
+			named[diagnostic.Range.Start] = true
+		}
+	}
+	var found []*lint.Finding
+	for i, finding := range v.findings {
+		if finding.Span.Start <= end && start <= finding.Span.End || len(named) > 0 && named[v.rangeOf(finding.Span).Start] {
+			found = append(found, &v.findings[i])
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *lint.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
+	return found[:min(len(found), mostFindings)]
+}
+
+// quickFixes lists what mends the findings before what accepts them.
+func (s *server) quickFixes(v *view, findings []*lint.Finding) []action {
+	var actions []action
+	add := func(offers ...action) {
+		for _, offer := range offers {
+			if !slices.ContainsFunc(actions, func(a action) bool {
+				return a.title == offer.title && slices.Equal(a.edits, offer.edits) && reflect.DeepEqual(a.command, offer.command)
+			}) {
+				actions = append(actions, offer)
+			}
+		}
+	}
+	for _, finding := range findings {
+		first := true
+		for _, fix := range finding.Fixes {
+			if edits, err := fix.Edits(); err == nil && len(edits) > 0 {
+				add(action{title: fix.Title, finding: finding, preferred: first && !fix.Manual, edits: edits})
+				first = false
+			}
+		}
+	}
+	for _, finding := range findings {
+		add(s.acceptances(v, finding)...)
+	}
+	return actions
+}
+
+// safeEdits does to one file what "mcpvet -fix" does. Go gets one round, since checking it again takes a while.
+func (s *server) safeEdits(v *view) []lint.Edit {
+	fixable := func(findings []lint.Finding) []lint.Finding {
+		return slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool { return f.Severity < lint.Warning })
+	}
+	var edits []lint.Edit
+	if v.isGo() {
+		for _, some := range lint.BulkEdits(fixable(v.findings), false) {
+			edits = append(edits, some...)
+		}
+		return edits
+	}
+	changes, err := fixer.Settle(fixable(v.findings), false, func(edited map[string]string) ([]lint.Finding, error) {
+		doc := s.read(v.buffer, edited[v.path])
+		return fixable(s.workspace().Check(doc)), fixer.KeepsParsing(v.Doc, doc)
+	})
+	if err != nil {
+		s.conn.Log(protocol.MessageTypeWarning, "%s: %v", v.path, err)
+	}
+	// Whole lines, so that no edit ends between a carriage return and its line feed.
+	for _, edit := range udiff.Lines(changes[v.path].Before, changes[v.path].After) {
+		edits = append(edits, lint.Edit{Span: tree.Span{File: v.Doc.File, Start: edit.Start, End: edit.End}, Text: edit.New})
+	}
+	return edits
+}
+
+func (s *server) codeAction(v *view, a action) any {
+	answer := &protocol.CodeAction{Title: a.title, Kind: new(cmp.Or(a.kind, protocol.CodeActionKindQuickFix)), Command: a.command}
+	if a.edits != nil {
+		answer.Edit = v.workspaceEdit(a.edits)
+	}
+	if a.finding != nil {
+		answer.Diagnostics = []protocol.Diagnostic{v.diagnostic(a.finding)}
+	}
+	if a.preferred {
+		answer.IsPreferred = new(true)
+	}
+	switch {
+	// A command could do nothing for an editor that takes no edits from us either.
+	case s.client.actionLiterals || !s.client.appliesEdits:
+		return answer
+	case answer.Edit != nil:
+		return &protocol.Command{Title: a.title, Command: commandApply, Arguments: []protocol.LSPAny{rpc.Encode(answer.Edit)}}
+	}
+	return &a.command
+}
+
+// workspaceEdit names each file's version where it can, so that the editor refuses an edit that has gone stale.
+func (l *locator) workspaceEdit(edits []lint.Edit) *protocol.WorkspaceEdit {
+	if !l.server.client.versionedEdits {
+		changes := map[uri.URI][]protocol.TextEdit{}
+		for _, edit := range edits {
+			at := l.location(edit.Span)
+			changes[at.URI] = append(changes[at.URI], protocol.TextEdit{Range: at.Range, NewText: edit.Text})
+		}
+		return &protocol.WorkspaceEdit{Changes: changes}
+	}
+	var all protocol.WorkspaceEdit
+	byFile := map[*tree.File]*protocol.TextDocumentEdit{}
+	for _, edit := range edits {
+		change := byFile[edit.Span.File]
+		if change == nil {
+			change = &protocol.TextDocumentEdit{}
+			file := l.locate(edit.Span.File)
+			if change.TextDocument.URI = file.uri; file.open != nil {
+				change.TextDocument.Version = &file.open.version
+			}
+			byFile[edit.Span.File], all.DocumentChanges = change, append(all.DocumentChanges, change)
+		}
+		change.Edits = append(change.Edits, &protocol.TextEdit{Range: l.rangeOf(edit.Span), NewText: edit.Text})
+	}
+	return &all
+}

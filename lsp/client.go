@@ -1,0 +1,78 @@
+package lsp
+
+import (
+	"cmp"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/mcpvet/mcpvet/internal/position"
+	"github.com/mcpvet/mcpvet/lsp/internal/markup"
+)
+
+// client is what the editor said that it can do.
+type client struct {
+	encoding protocol.PositionEncodingKind
+	unit     position.Unit
+
+	pulls, related, refreshesDiagnostics, refreshesInlayHints bool
+	markdownHovers, markdownCompletions, snippets, symbolTree bool
+	actionLiterals, appliesEdits, versionedEdits              bool
+	watches, progress, configuration                          bool
+}
+
+func newClient(said *protocol.ClientCapabilities) client {
+	text, workspace := orZero(said.TextDocument), orZero(said.Workspace)
+	completion := orZero(orZero(text.Completion).CompletionItem)
+	c := client{
+		related:              orZero(orZero(text.PublishDiagnostics).RelatedInformation) || orZero(orZero(text.Diagnostic).RelatedInformation),
+		refreshesDiagnostics: orZero(orZero(workspace.Diagnostics).RefreshSupport),
+		refreshesInlayHints:  orZero(orZero(workspace.InlayHint).RefreshSupport),
+		markdownHovers:       prefersMarkdown(orZero(text.Hover).ContentFormat),
+		markdownCompletions:  prefersMarkdown(completion.DocumentationFormat),
+		snippets:             orZero(completion.SnippetSupport),
+		symbolTree:           orZero(orZero(text.DocumentSymbol).HierarchicalDocumentSymbolSupport),
+		actionLiterals:       orZero(text.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil,
+		appliesEdits:         orZero(workspace.ApplyEdit),
+		versionedEdits:       orZero(orZero(workspace.WorkspaceEdit).DocumentChanges),
+		watches:              orZero(orZero(workspace.DidChangeWatchedFiles).DynamicRegistration),
+		progress:             orZero(orZero(said.Window).WorkDoneProgress),
+		configuration:        orZero(workspace.Configuration),
+	}
+	// An editor that cannot be told to pull again would keep stale results, so it is pushed to if it allows that.
+	c.pulls = text.Diagnostic != nil && (c.refreshesDiagnostics || text.PublishDiagnostics == nil)
+	c.encoding, c.unit = chooseEncoding(orZero(said.General).PositionEncodings)
+	return c
+}
+
+// chooseEncoding takes the editor's first choice. Every editor knows UTF-16.
+func chooseEncoding(offered []protocol.PositionEncodingKind) (protocol.PositionEncodingKind, position.Unit) {
+	for _, encoding := range offered {
+		switch encoding {
+		case protocol.PositionEncodingKindUTF8:
+			return encoding, position.Bytes
+		case protocol.PositionEncodingKindUTF32:
+			return encoding, position.Characters
+		case protocol.PositionEncodingKindUTF16:
+			return encoding, position.UTF16
+		}
+	}
+	return protocol.PositionEncodingKindUTF16, position.UTF16
+}
+
+func prefersMarkdown(formats []protocol.MarkupKind) bool {
+	return cmp.Or(formats...) == protocol.MarkupKindMarkdown
+}
+
+func content(page *markup.Page, markdown bool) *protocol.MarkupContent {
+	if markdown {
+		return &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: page.Markdown()}
+	}
+	return &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: page.Plain()}
+}
+
+func orZero[T any](pointer *T) (value T) {
+	if pointer != nil {
+		value = *pointer
+	}
+	return value
+}

@@ -1,0 +1,109 @@
+package lsp
+
+import (
+	"fmt"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/mcpvet/mcpvet/lsp/internal/complete"
+	"github.com/mcpvet/mcpvet/lsp/internal/hover"
+	"github.com/mcpvet/mcpvet/lsp/internal/markup"
+	"github.com/mcpvet/mcpvet/lsp/internal/navigate"
+	"github.com/mcpvet/mcpvet/lsp/internal/source"
+)
+
+func (s *server) hover(v *view, params *protocol.HoverParams) any {
+	page, span := hover.At(v.File, s.offset(v.buffer, params.Position))
+	if page == nil {
+		return nil
+	}
+	return &protocol.Hover{Contents: content(page, s.client.markdownHovers), Range: new(v.rangeOf(span))}
+}
+
+func (s *server) completion(b *buffer, params *protocol.CompletionParams) any {
+	list := &protocol.CompletionList{}
+	if b.isGo() {
+		return list
+	}
+	proposals := complete.At(s.viewOf(b).File, complete.Request{
+		Text:      b.text,
+		Offset:    s.offset(b, params.Position),
+		Triggered: params.Context.TriggerKind == protocol.CompletionTriggerKindTriggerCharacter,
+		Read:      func(text string) source.File { return s.sourceFile(b, s.read(b, text)) },
+	})
+	for rank, proposal := range proposals {
+		item := s.completionItem(b, proposal)
+		item.SortText.Set(fmt.Sprintf("%04d", rank))
+		list.Items = append(list.Items, item)
+	}
+	return list
+}
+
+func (s *server) completionItem(b *buffer, proposal complete.Item) protocol.CompletionItem {
+	edit := &protocol.TextEdit{Range: s.rangeIn(b.lines, proposal.Start, proposal.End), NewText: proposal.Plain}
+	item := protocol.CompletionItem{Label: proposal.Label, Kind: proposal.Kind, FilterText: protocol.NewOptional(proposal.Filter), TextEdit: edit}
+	if s.client.snippets && proposal.Snippet != proposal.Plain {
+		item.InsertTextFormat, edit.NewText = protocol.InsertTextFormatSnippet, proposal.Snippet
+	}
+	if proposal.Detail != "" {
+		item.Detail.Set(markup.Line(proposal.Detail))
+	}
+	if proposal.Doc != "" {
+		var page markup.Page
+		page.Paragraph(markup.Trusted(proposal.Doc))
+		item.Documentation = content(&page, s.client.markdownCompletions)
+	}
+	if proposal.CommaAt > 0 {
+		item.AdditionalTextEdits = []protocol.TextEdit{{Range: s.rangeIn(b.lines, proposal.CommaAt, proposal.CommaAt), NewText: ","}}
+	}
+	return item
+}
+
+func (s *server) definition(v *view, params *protocol.DefinitionParams) any {
+	if span := navigate.Definition(v.File, s.offset(v.buffer, params.Position)); span.File != nil {
+		return []protocol.Location{v.location(span)}
+	}
+	return nil
+}
+
+func (s *server) symbols(v *view, _ *protocol.DocumentSymbolParams) any {
+	if s.client.symbolTree {
+		return v.symbolTree(navigate.Outline(v.File))
+	}
+	return v.symbolList(navigate.Outline(v.File), nil)
+}
+
+func (v *view) symbolTree(symbols []navigate.Symbol) []protocol.DocumentSymbol {
+	var converted []protocol.DocumentSymbol
+	for _, symbol := range symbols {
+		converted = append(converted, protocol.DocumentSymbol{
+			Name: symbol.Name, Detail: &symbol.Detail, Kind: symbol.Kind,
+			Range: v.rangeOf(symbol.Extent), SelectionRange: v.rangeOf(symbol.Label), Children: v.symbolTree(symbol.Children),
+		})
+	}
+	return converted
+}
+
+func (v *view) symbolList(symbols []navigate.Symbol, container *string) []protocol.SymbolInformation {
+	var converted []protocol.SymbolInformation
+	for _, symbol := range symbols {
+		converted = append(converted, protocol.SymbolInformation{
+			BaseSymbolInformation: protocol.BaseSymbolInformation{Name: symbol.Name, Kind: symbol.Kind, ContainerName: container},
+			Location:              v.location(symbol.Extent),
+		})
+		converted = append(converted, v.symbolList(symbol.Children, &symbol.Name)...)
+	}
+	return converted
+}
+
+func (s *server) inlayHints(v *view, params *protocol.InlayHintParams) any {
+	hints := []protocol.InlayHint{}
+	if !s.options.InlayHints {
+		return hints
+	}
+	from, to := s.offsets(v.buffer, params.Range)
+	for _, inlay := range navigate.Inlays(v.File, from, to) {
+		hints = append(hints, protocol.InlayHint{Position: v.rangeOf(inlay.After).End, Label: protocol.String(inlay.Label), PaddingLeft: new(true)})
+	}
+	return hints
+}

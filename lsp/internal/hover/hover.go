@@ -1,0 +1,106 @@
+// Package hover explains the key, variable, server or tool at a place.
+package hover
+
+import (
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/lsp/internal/markup"
+	"github.com/mcpvet/mcpvet/lsp/internal/source"
+)
+
+// page is a hover in the making.
+type page struct {
+	markup.Page
+	source.File
+}
+
+// At returns the hover at offset and the span that it is about, or nil.
+func At(f source.File, offset int) (*markup.Page, tree.Span) {
+	p := &page{File: f}
+	var span tree.Span
+	if f.Doc.Kind == lint.GoSource {
+		span = p.inGo(offset)
+	} else if n := f.NodeAt(offset); n != nil {
+		span = p.inData(n, offset)
+	}
+	if p.Empty() {
+		return nil, span
+	}
+	return &p.Page, span
+}
+
+func (p *page) inData(n *tree.Node, offset int) tree.Span {
+	onKey, span := p.Covers(n.KeySpan, offset), n.Span
+	if onKey {
+		span = n.KeySpan
+	} else if ref, at, ok := p.VariableAt(n, offset); ok && hosts.Of(p.Doc).Variables.Expands(ref) {
+		p.variable(ref, at.Text())
+		return at
+	}
+	onContainer := !onKey && (n.Kind == tree.Object || n.Kind == tree.Array)
+	if onContainer {
+		if offset != n.Span.Start {
+			return span // Between the members.
+		}
+		span.End = min(span.Start+1, span.End)
+	}
+	tool, server, listed, key := p.ToolOf(n), p.ServerOf(n), p.Listed(n), p.KeyOf(n)
+	switch {
+	case listed != nil:
+		p.tool(listed.Tool, listed.Server)
+	case tool != nil && (n == tool.Name || n == tool.Node):
+		p.tool(tool, p.serverName())
+	case key != nil && (onKey || server == nil && n.Kind == tree.Bool):
+		p.key(key)
+	case server != nil && onKey && n.Parent == server.Node:
+		p.Paragraph(markup.Format("%s is not a key that %s is known to read.", p.code(n.Key), markup.Trusted(hosts.Of(p.Doc).Name)))
+	case server != nil && (n == server.Node || !onContainer):
+		p.server(server)
+	}
+	return span
+}
+
+func (p *page) inGo(offset int) tree.Span {
+	for _, tool := range p.Doc.Tools {
+		for _, key := range source.HintKeys() {
+			hint := tool.Annotations.Get(key.Name)
+			if !hint.Known() || hint.State != tree.Written {
+				continue
+			}
+			for _, span := range []tree.Span{hint.KeySpan, hint.Span} {
+				if p.Covers(span, offset) {
+					p.key(&key)
+					return span
+				}
+			}
+		}
+		if tool.Name != nil && p.Covers(tool.Name.Span, offset) {
+			p.tool(tool, p.serverName())
+			return tool.Name.Span
+		}
+	}
+	return tree.Span{}
+}
+
+func (p *page) key(key *source.Key) {
+	p.Paragraph(markup.Format("%s: %s (%s)", markup.Code(key.Name), markup.Trusted(key.Type), markup.Trusted(key.Reader)))
+	p.Paragraph(markup.Trusted(key.Doc))
+	if len(key.Values) > 0 {
+		p.Paragraph(markup.Format("Values: %s", markup.Codes(key.Values)))
+	}
+}
+
+func (p *page) variable(ref hosts.Reference, written string) {
+	host := hosts.Of(p.Doc)
+	p.Paragraph(markup.Format("%s: a variable (%s)", p.code(written), markup.Trusted(host.Name)))
+	p.Paragraph(markup.Trusted(source.VariableDoc(host, ref)))
+	if prompt := p.Input(ref.Name).Get("description").Str(); ref.Style == hosts.Input && prompt != "" {
+		p.Paragraph(markup.Format("The prompt is %s.", p.code(prompt)))
+	}
+}
+
+// code is the one way for text from the file to enter a line.
+func (p *page) code(text string) markup.Text { return markup.Code(p.Mask(text)) }
+
+func counted(count int, noun string) markup.Text { return markup.Trusted(source.Counted(count, noun)) }

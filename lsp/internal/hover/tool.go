@@ -1,0 +1,171 @@
+package hover
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mcpvet/mcpvet/internal/example"
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/providers"
+	"github.com/mcpvet/mcpvet/internal/secret"
+	"github.com/mcpvet/mcpvet/internal/toollist"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/lsp/internal/markup"
+	"github.com/mcpvet/mcpvet/traits"
+)
+
+// tool describes a tool of the named server. The name is "" where nothing tells it.
+func (p *page) tool(tool *lint.Tool, server string) {
+	p.Paragraph(markup.Format("%s %s, about %s", markup.Bold("Tool"), p.code(tool.Name.Str()), counted(toollist.Tokens(tool), "token")))
+	is, declared := p.Traits(tool), traits.Of(traits.Tool{Hints: tool.Hints()})
+	p.List(
+		p.trait("Read-only", is.ReadOnly, declared.ReadOnly),
+		p.trait("Destructive", is.Destructive, declared.Destructive),
+		p.trait("Idempotent", is.Idempotent, declared.Idempotent),
+		p.trait("Open-world", is.OpenWorld, declared.OpenWorld),
+	)
+	p.Paragraph(markup.Format("%s: %s. %s: %s. %s: %s.",
+		markup.Bold("May run concurrently"), yesOrNo(is.MayRunConcurrently()),
+		markup.Bold("May be cached"), yesOrNo(is.MayCache()),
+		markup.Bold("Needs confirmation"), yesOrNo(is.NeedsConfirmation())))
+	p.effects(tool.Handler)
+	if tool.InputSchema.Is(tree.Object) {
+		p.Paragraph(markup.Bold("Example call"))
+		p.Block("json", p.exampleCall(tool)...)
+	}
+	if name := tool.Name.Str(); name != "" {
+		p.Paragraph(markup.Bold("The name that the model sees"))
+		p.List(append(p.atProviders(name, tool.Shape), p.atHosts(name, server, tool.Shape)...)...)
+	}
+}
+
+// exampleCall returns the params of a tools/call request, as lines of JSON.
+func (p *page) exampleCall(tool *lint.Tool) []string {
+	const lineWidth = 72
+	arguments := example.Builder{
+		Optional: 3,
+		Text:     func(param string) string { return "<" + param + ">" },
+		Mask:     func(param, text string) string { return secret.MaskValue(param, p.Mask(text)) },
+	}.Members(tool.InputSchema)
+	opening := `{"name": ` + example.Quote(p.Mask(tool.Name.Str())) + `, "arguments": {`
+	if line := opening + strings.Join(arguments, ", ") + "}}"; len(line) <= lineWidth || len(arguments) == 0 {
+		return []string{line}
+	}
+	return strings.Split(opening+"\n  "+strings.Join(arguments, ",\n  ")+"\n}}", "\n")
+}
+
+// trait shows a trait with its source. A host that reads only the hints may assume otherwise, which is said too.
+func (p *page) trait(label string, is, declared traits.Trait) markup.Text {
+	source := "from the " + string(is.Source)
+	if is.Source == traits.FromDefault {
+		source = "by default"
+	}
+	line := markup.Format("%s: %s, %s (%s)", markup.Bold(label), yesOrNo(is.Value), markup.Trusted(source), markup.Prose(p.Mask(is.Evidence)))
+	if is.Value != declared.Value {
+		line = markup.Format("%s; with no hint, the protocol assumes %s", line, yesOrNo(declared.Value))
+	}
+	return line
+}
+
+func yesOrNo(value bool) markup.Text {
+	if value {
+		return markup.Trusted("yes")
+	}
+	return markup.Trusted("no")
+}
+
+var effectVerbs = [...]string{lint.Spawn: "starts a process", lint.FileWrite: "changes a file", lint.HTTPWrite: "sends a request that writes"}
+
+func (p *page) effects(handler *lint.Handler) {
+	if handler == nil {
+		return
+	}
+	for _, effect := range handler.Effects[:min(len(handler.Effects), 3)] {
+		line := markup.Format("%s %s", markup.Bold("The handler"), markup.Trusted(effectVerbs[effect.Kind]))
+		if len(effect.Target) > 0 {
+			line = markup.Format("%s: %s", line, p.code(strings.Join(effect.Target, " ")))
+		}
+		var calls []string
+		for _, call := range effect.Path {
+			calls = append(calls, call.Name)
+		}
+		if len(calls) > 0 {
+			line = markup.Format("%s, by way of %s", line, p.code(strings.Join(calls, " → ")))
+		}
+		p.Paragraph(line)
+	}
+}
+
+// serverName returns the name that hosts put before this file's tools, or "".
+func (p *page) serverName() string {
+	if dir, file := filepath.Split(p.Path); strings.HasSuffix(filepath.ToSlash(dir), "/.mcpvet/tools/") {
+		return strings.TrimSuffix(file, filepath.Ext(file))
+	}
+	return p.Linter.Settings.ServerName
+}
+
+func (p *page) atProviders(name string, shape lint.Shape) []markup.Text {
+	var lines grouped
+	for _, provider := range providers.All {
+		if shape.Provider != "" && shape.Provider != provider.ID {
+			continue
+		}
+		verdict := p.code(name)
+		if at := provider.BadCharacter(name); at >= 0 {
+			bad, _ := utf8.DecodeRuneInString(name[at:])
+			verdict = markup.Format("refused, for its %s", markup.Code(string(bad)))
+		} else if len(name) > provider.MaxName {
+			verdict = markup.Trusted(fmt.Sprintf("refused, being over %d characters", provider.MaxName))
+		}
+		lines.add(provider.Name, verdict)
+	}
+	return lines.texts()
+}
+
+func (p *page) atHosts(name, server string, shape lint.Shape) []markup.Text {
+	if shape.Provider != "" {
+		return nil
+	}
+	if server == "" {
+		server = "SERVER"
+	}
+	var lines grouped
+	for _, host := range hosts.All() {
+		if !host.Tools.Named || host.VariantOf != "" || p.Doc.Kind == lint.Config && host.Name != hosts.Of(p.Doc).Name {
+			continue
+		}
+		seen := host.ToolName(server, name)
+		verdict := p.code(seen.Name)
+		if seen.TooLong && host.Tools.Overflow == hosts.Dropped {
+			verdict = markup.Trusted(fmt.Sprintf("left out, being over %d characters", host.Tools.MaxName))
+		}
+		lines.add(host.Name, verdict)
+	}
+	return lines.texts()
+}
+
+// grouped puts those who agree on one line.
+type grouped struct {
+	verdicts []markup.Text
+	who      []string
+}
+
+func (g *grouped) add(who string, verdict markup.Text) {
+	if at := slices.Index(g.verdicts, verdict); at >= 0 {
+		g.who[at] += ", " + who
+		return
+	}
+	g.verdicts, g.who = append(g.verdicts, verdict), append(g.who, who)
+}
+
+func (g *grouped) texts() []markup.Text {
+	lines := make([]markup.Text, len(g.who))
+	for i, who := range g.who {
+		lines[i] = markup.Format("%s: %s", markup.Trusted(who), g.verdicts[i])
+	}
+	return lines
+}

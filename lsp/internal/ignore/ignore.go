@@ -1,0 +1,77 @@
+// Package ignore writes the comment that silences a finding.
+package ignore
+
+import (
+	"go/parser"
+	"go/token"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/astutil"
+
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/syntax"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/lsp/internal/source"
+)
+
+// Reason stands until the user writes a better one. A suppression without any has no effect.
+const Reason = "intended here"
+
+// Comment returns the edit that puts a comment above the finding. It fails where the file's reader takes no comments.
+func Comment(f source.File, finding lint.Finding) (lint.Edit, bool) {
+	directive := lint.DirectivePrefix + " " + finding.Rule + " " + Reason
+	switch format := f.Format(); {
+	case f.Doc.Kind == lint.GoSource:
+		return inGo(finding.Span, "//"+directive)
+	case format == syntax.TOML || format == syntax.YAML:
+		return inData(f, finding.Span, "# "+directive)
+	case f.Doc.Kind == lint.Config && hosts.Of(f.Doc).DialectAt(f.Path).Comments == syntax.Accepted,
+		f.Doc.Kind == lint.ToolList && filepath.Ext(f.Path) == ".jsonc":
+		return inData(f, finding.Span, "//"+directive)
+	}
+	return lint.Edit{}, false
+}
+
+// inGo goes above the innermost expression or statement that starts a line, and so never inside a raw string.
+func inGo(guilty tree.Span, comment string) (lint.Edit, bool) {
+	file, err := parser.ParseFile(token.NewFileSet(), "", guilty.File.Text, parser.SkipObjectResolution)
+	if err != nil {
+		return lint.Edit{}, false
+	}
+	path, _ := astutil.PathEnclosingInterval(file, file.FileStart+token.Pos(guilty.Start), file.FileStart+token.Pos(guilty.End))
+	for _, node := range path[:len(path)-1] {
+		if edit, before := above(guilty.File, int(node.Pos()-file.FileStart), comment); before == "" {
+			return edit, true
+		}
+	}
+	return lint.Edit{}, false
+}
+
+// inData goes above the innermost member or item for which the reader agrees that the comment covers the finding.
+func inData(f source.File, guilty tree.Span, comment string) (lint.Edit, bool) {
+	for n := range source.Outward(f.NodeAt(guilty.Start)) {
+		edit, _ := above(guilty.File, n.Label().Start, comment)
+		edited := syntax.Parse(f.Path, []byte(lint.Apply(guilty.File.Text, []lint.Edit{edit})), syntax.Dialect{Format: f.Format()})
+		at := guilty.Start + len(edit.Text)
+		if n.Parent != nil && slices.ContainsFunc(edited.Directives, func(d lint.Directive) bool {
+			return d.Span.Start >= edit.Span.Start && d.Span.Start < edit.Span.Start+len(edit.Text) && d.Target.Start <= at && at < d.Target.End
+		}) {
+			return edit, true
+		}
+	}
+	return lint.Edit{}, false
+}
+
+// above returns the edit that adds a line above the one that holds offset, and what stands before offset on that line.
+func above(file *tree.File, offset int, comment string) (edit lint.Edit, before string) {
+	start := strings.LastIndexByte(file.Text[:offset], '\n') + 1
+	before = strings.TrimLeft(file.Text[start:offset], " \t")
+	lineEnd := "\n"
+	if strings.HasSuffix(file.Text[:start], "\r\n") || start == 0 && strings.Contains(file.Text, "\r\n") {
+		lineEnd = "\r\n"
+	}
+	return lint.Edit{Span: tree.Span{File: file, Start: start, End: start}, Text: file.Text[start:offset-len(before)] + comment + lineEnd}, before
+}

@@ -1,0 +1,34 @@
+// Package navigate finds a document's definitions, its outline and its inlay hints.
+package navigate
+
+import (
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/schema"
+	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/lsp/internal/source"
+)
+
+// Definition returns where the name at offset is defined, or the zero Span.
+func Definition(f source.File, offset int) tree.Span {
+	n := f.NodeAt(offset)
+	if n == nil {
+		return tree.Span{}
+	}
+	if listed := f.Listed(n); listed != nil {
+		return listed.Tool.Name.Span
+	}
+	if ref, _, ok := f.VariableAt(n, offset); ok && ref.Style == hosts.Input && f.Input(ref.Name) != nil {
+		return f.Input(ref.Name).Get("id").Span
+	}
+	if root := f.SchemaRoot(n.Parent); n.Key == "$ref" && root != nil {
+		if target := schema.Resolve(root, n.Str()); target.Known() {
+			return target.Label()
+		}
+	}
+	for _, property := range f.RequiredIn(n) {
+		if property.Key == n.Str() {
+			return property.Label()
+		}
+	}
+	return tree.Span{}
+}

@@ -1,0 +1,60 @@
+package navigate
+
+import (
+	"cmp"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/lsp/internal/markup"
+	"github.com/mcpvet/mcpvet/lsp/internal/source"
+)
+
+// Symbol is a server, an input, a tool or a parameter.
+type Symbol struct {
+	Name, Detail string
+	Kind         protocol.SymbolKind
+	// Label is the name's place, and lies within Extent.
+	Label, Extent tree.Span
+	Children      []Symbol
+}
+
+// Outline returns the file's symbols.
+func Outline(f source.File) []Symbol {
+	var symbols []Symbol
+	for _, server := range f.Doc.Servers {
+		transport := string(hosts.Of(f.Doc).Transport(server))
+		symbols = append(symbols, symbol(f, server.Name, transport, protocol.SymbolKindModule, server.Node.Label(), server.Node.Span))
+	}
+	for _, input := range f.Inputs() {
+		if id := input.Get("id"); id.Is(tree.String) {
+			symbols = append(symbols, symbol(f, id.Text, "input", protocol.SymbolKindVariable, id.Span, input.Span))
+		}
+	}
+	for _, tool := range f.Doc.Tools {
+		if !tool.Name.Known() || !f.Holds(tool.Name.Span) {
+			continue
+		}
+		entry := symbol(f, tool.Name.Str(), f.Nature(tool), protocol.SymbolKindFunction, tool.Name.Span, tool.Node.Span)
+		for _, param := range tool.Params() {
+			// In Go, a parameter may be a field of a struct elsewhere.
+			if entry.Extent.Contains(param.Label()) {
+				entry.Children = append(entry.Children, symbol(f, param.Key, param.Get("type").Str(), protocol.SymbolKindField, param.Label(), param.Span))
+			}
+		}
+		symbols = append(symbols, entry)
+	}
+	return symbols
+}
+
+func symbol(f source.File, name, detail string, kind protocol.SymbolKind, label, value tree.Span) Symbol {
+	extent := label
+	if value.File == label.File && (f.Doc.File != nil || value.Contains(label)) {
+		extent.Start, extent.End = min(label.Start, value.Start), max(label.End, value.End)
+	}
+	// Editors refuse a whole outline for one blank name.
+	name = cmp.Or(strings.TrimSpace(markup.Line(f.Mask(name))), "(no name)")
+	return Symbol{Name: name, Detail: markup.Line(detail), Kind: kind, Label: label, Extent: extent}
+}

@@ -1,0 +1,121 @@
+// Package source answers what hovers, completion and navigation all ask of a document:
+// what stands at a place, and what may stand there.
+package source
+
+import (
+	"iter"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/secret"
+	"github.com/mcpvet/mcpvet/internal/syntax"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/traits"
+)
+
+// File is one open file, as read.
+type File struct {
+	Path string
+	// Doc covers the whole module when the file is Go.
+	Doc    *lint.Document
+	Linter *lint.Linter
+}
+
+// Holds reports whether span lies in this file.
+func (f File) Holds(span tree.Span) bool { return span.File != nil && span.File.Path == f.Path }
+
+// Covers reports whether span holds the character at offset, or ends just before it.
+func (f File) Covers(span tree.Span, offset int) bool {
+	return f.Holds(span) && span.Start <= offset && offset <= span.End
+}
+
+// NodeAt returns the innermost value at offset, or the member whose key is there. It is nil in Go.
+func (f File) NodeAt(offset int) *tree.Node {
+	found := f.Doc.Root
+	// The span of a TOML table need not hold its members, so no branch is passed over.
+	f.Doc.Root.Walk(func(n *tree.Node) bool {
+		if f.Covers(n.KeySpan, offset) || f.Covers(n.Span, offset) && !f.Covers(found.KeySpan, offset) {
+			found = n
+		}
+		return true
+	})
+	return found
+}
+
+// Outward yields n and the values around it, the innermost first.
+func Outward(n *tree.Node) iter.Seq[*tree.Node] {
+	return func(yield func(*tree.Node) bool) {
+		for n != nil && yield(n) {
+			n = n.Parent
+		}
+	}
+}
+
+// ServerOf returns the server whose entry holds n, or nil.
+func (f File) ServerOf(n *tree.Node) *lint.Server {
+	return around(n, f.Doc.Servers, func(s *lint.Server) *tree.Node { return s.Node })
+}
+
+// ToolOf returns the tool whose definition holds n, or nil.
+func (f File) ToolOf(n *tree.Node) *lint.Tool {
+	return around(n, f.Doc.Tools, func(t *lint.Tool) *tree.Node { return t.Node })
+}
+
+func around[T any](n *tree.Node, all []*T, nodeOf func(*T) *tree.Node) *T {
+	for outer := range Outward(n) {
+		if at := slices.IndexFunc(all, func(t *T) bool { return nodeOf(t) == outer }); at >= 0 {
+			return all[at]
+		}
+	}
+	return nil
+}
+
+// Traits returns what a tool is, by the project's vocabulary.
+func (f File) Traits(tool *lint.Tool) traits.Traits {
+	return f.Linter.Settings.Verbs.Of(traits.Tool{Name: tool.Name.Str(), Description: tool.Description.Str(), Hints: tool.Hints()})
+}
+
+// Mask hides the secrets in text from the file.
+func (f File) Mask(text string) string { return secret.Mask(f.Doc.Mask(text)) }
+
+// Nature says in a word or two what a tool does, and marks a guess.
+func (f File) Nature(tool *lint.Tool) string {
+	is := f.Traits(tool)
+	word, deciding := "writes", is.Destructive
+	switch {
+	case is.ReadOnly.Value:
+		word, deciding = "read-only", is.ReadOnly
+	case is.Destructive.Source == traits.FromDefault:
+		return "may be destructive"
+	case is.Destructive.Value:
+		word = "destructive"
+	}
+	if deciding.Source != traits.FromAnnotations {
+		word += " (inferred)"
+	}
+	return word
+}
+
+// Counted returns a number with its noun.
+func Counted(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(count) + " " + noun
+}
+
+// Format returns the language of a file that is not Go.
+func (f File) Format() syntax.Format {
+	switch strings.ToLower(filepath.Ext(f.Path)) {
+	case ".toml":
+		return syntax.TOML
+	case ".yaml", ".yml":
+		return syntax.YAML
+	case ".jsonl", ".ndjson":
+		return syntax.JSONLines
+	}
+	return syntax.JSON
+}

@@ -1,0 +1,174 @@
+package source
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/schema"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/traits"
+)
+
+const protocolName = "MCP"
+
+func protocolKey(name string, kind tree.Kind, doc string) Key {
+	return Key{Name: name, Doc: doc, Type: kind.String(), Reader: protocolName, Kind: kind}
+}
+
+func definitionKeys() []Key {
+	return []Key{
+		protocolKey("name", tree.String, "What the model calls the tool by. It is unique within the server."),
+		protocolKey("description", tree.String, "What the tool does, when to choose it and what comes back. The model reads this."),
+		protocolKey("inputSchema", tree.Object, "The JSON Schema of the arguments. Its type is always `object`."),
+		protocolKey("annotations", tree.Object, "Hints on what the tool does to the world, by which hosts decide when to ask first."),
+		protocolKey("title", tree.String, "The name that people see."),
+		protocolKey("outputSchema", tree.Object, "The JSON Schema of the result's structured content."),
+		protocolKey("icons", tree.Array, "Images that a host may show for the tool."),
+		protocolKey("_meta", tree.Object, "Data for particular hosts, under prefixed keys."),
+	}
+}
+
+// HintKeys returns the members of a tool's annotations.
+func HintKeys() []Key {
+	assumed := traits.Of(traits.Tool{})
+	hint := func(name, doc string, absent traits.Trait) Key {
+		return protocolKey(name, tree.Bool, doc+"\n\nThe default is `"+strconv.FormatBool(absent.Value)+"`.")
+	}
+	const ofWriters = " It counts only when the tool is not read-only."
+	return []Key{
+		hint(lint.ReadOnlyHint, "With true, the tool changes nothing, and a host may run it without asking.", assumed.ReadOnly),
+		hint(lint.DestructiveHint, "With true, the tool may delete or overwrite; with false, it only adds."+ofWriters, assumed.Destructive),
+		hint(lint.IdempotentHint, "With true, a second call with the same arguments changes nothing more."+ofWriters, assumed.Idempotent),
+		hint(lint.OpenWorldHint, "With true, the tool reaches things outside its own system, as a web search does.", assumed.OpenWorld),
+		protocolKey("title", tree.String, "The name that people see, when the tool has no title of its own."),
+	}
+}
+
+// HoldsTools reports whether n is a list of tool definitions, though it may have none yet.
+func (f File) HoldsTools(n *tree.Node) bool {
+	if f.Doc.Kind != lint.ToolList || !n.Is(tree.Array) {
+		return false
+	}
+	return slices.ContainsFunc(f.Doc.Tools, func(t *lint.Tool) bool { return t.Node.Parent == n }) ||
+		len(f.Doc.Tools) == 0 && (n.Key == "tools" || n == f.Doc.Root)
+}
+
+// definition returns the tool that n is. One too unfinished to be read is like its neighbours.
+func (f File) definition(n *tree.Node) *lint.Tool {
+	if tool := f.ToolOf(n); tool != nil && tool.Node == n {
+		return tool
+	}
+	if n == nil || !f.HoldsTools(n.Parent) {
+		return nil
+	}
+	tool := &lint.Tool{Node: n}
+	if len(f.Doc.Tools) > 0 {
+		tool.Shape = f.Doc.Tools[0].Shape
+	}
+	return tool
+}
+
+func (f File) toolKeys(object *tree.Node) []Key {
+	if tool := f.definition(object); tool != nil {
+		return keysOfShape(tool.Shape)
+	}
+	if tool := f.definition(object.Parent); tool != nil && object.Key == "annotations" && !tool.Shape.NoHints {
+		return HintKeys()
+	}
+	if f.SchemaRoot(object) != nil {
+		return keywordKeys(object)
+	}
+	if object == f.Doc.Root && f.Doc.Kind == lint.ToolList {
+		tools := protocolKey("tools", tree.Array, "The tools that the server offers.")
+		tools.Unsuited = len(f.Doc.Tools) > 0
+		return []Key{tools}
+	}
+	return nil
+}
+
+// keysOfShape offers other forms than MCP's own only the keys that they are sure to share with it.
+func keysOfShape(shape lint.Shape) []Key {
+	keys := definitionKeys()
+	for i, key := range keys {
+		shared := key.Name == "name" || key.Name == "description" && !shape.NoDescription || key.Name == "annotations" && !shape.NoHints
+		// An MCP tool that has no schema yet reads as a summary.
+		mayBeMCP := shape == lint.Shape{} || shape.NoSchema && strings.HasPrefix(shape.Name, "summary")
+		keys[i].Unsuited = !shared && !mayBeMCP
+	}
+	return keys
+}
+
+// SchemaRoot returns the tool's input or output schema of which n is a subschema, or nil if n is no schema.
+func (f File) SchemaRoot(n *tree.Node) *tree.Node {
+	tool := f.ToolOf(n)
+	var inward []*tree.Node
+	for outer := range Outward(n) {
+		if tool != nil && (outer == tool.InputSchema || outer == tool.OutputSchema) ||
+			(outer.Key == "inputSchema" || outer.Key == "outputSchema") && f.definition(outer.Parent) != nil {
+			if leadsToSchema(inward) {
+				return outer
+			}
+			return nil
+		}
+		inward = slices.Insert(inward, 0, outer)
+	}
+	return nil
+}
+
+// leadsToSchema follows a path down from a schema. Only so can a property named "items" be told from the keyword.
+func leadsToSchema(path []*tree.Node) bool {
+	if len(path) == 0 {
+		return true
+	}
+	switch keyword := schema.Lookup(path[0].Key); {
+	case keyword == nil:
+		return false
+	case keyword.Value == schema.SchemaMap || keyword.Value == schema.SchemaList:
+		return len(path) > 1 && leadsToSchema(path[2:])
+	default:
+		return keyword.Value == schema.Schema && leadsToSchema(path[1:])
+	}
+}
+
+var keywordKinds = [...]tree.Kind{
+	schema.String: tree.String, schema.Types: tree.String, schema.Boolean: tree.Bool,
+	schema.Number: tree.Number, schema.Positive: tree.Number, schema.Count: tree.Number,
+	schema.List: tree.Array, schema.Names: tree.Array, schema.SchemaList: tree.Array,
+	schema.NamesMap: tree.Object, schema.Schema: tree.Object, schema.SchemaMap: tree.Object,
+}
+
+func keywordKeys(object *tree.Node) []Key {
+	typed := strings.Replace(strings.ToLower(object.Get("type").Str()), "integer", "number", 1)
+	keys := make([]Key, len(schema.Keywords))
+	for i, keyword := range schema.Keywords {
+		keys[i] = Key{
+			Name: keyword.Name, Doc: keyword.Doc, Type: keyword.Value.String(), Reader: "JSON Schema", Kind: keywordKinds[keyword.Value],
+			Unsuited: typed != "" && keyword.For != "" && keyword.For != typed,
+		}
+		switch {
+		case keyword.Value == schema.Types:
+			keys[i].Values = schema.TypeNames
+		case keyword.Value == schema.Names:
+			keys[i].Item = tree.String
+		case keyword.Name == "format":
+			keys[i].Values = schema.Formats
+		}
+	}
+	return keys
+}
+
+// RequiredIn returns the properties that the item n of a "required" list may name.
+// In a branch of anyOf and the like, those of the schema around it count too.
+func (f File) RequiredIn(n *tree.Node) []*tree.Node {
+	if !n.Parent.Is(tree.Array) || n.Parent.Key != "required" || f.SchemaRoot(n.Parent.Parent) == nil {
+		return nil
+	}
+	object := n.Parent.Parent
+	properties := object.Get("properties").Members()
+	if object.Parent.Is(tree.Array) {
+		properties = slices.Concat(properties, object.Parent.Parent.Get("properties").Members())
+	}
+	return properties
+}

@@ -1,0 +1,60 @@
+package lsp
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+
+	"github.com/tidwall/gjson"
+	"go.lsp.dev/protocol"
+)
+
+// options are the editor's settings. What concerns the rules is in the project's settings file.
+type options struct {
+	Go         bool     `json:"go"`
+	GoTags     []string `json:"goTags"`
+	MaxHints   int      `json:"maxHints"`
+	InlayHints bool     `json:"inlayHints"`
+}
+
+func defaultOptions() options { return options{Go: true, MaxHints: 50, InlayHints: true} }
+
+func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationParams) (any, error) {
+	if gjson.ParseBytes(params.Settings).IsObject() || !s.client.configuration {
+		s.configure(params.Settings)
+		return nil, nil
+	}
+	// With no settings, the notification means "ask me".
+	question := &protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{{Section: new(product)}}}
+	s.conn.Call(protocol.MethodWorkspaceConfiguration, question, func(sections []byte, _ error) {
+		s.configure([]byte(gjson.GetBytes(sections, "0").Raw))
+	})
+	return nil, nil
+}
+
+// configure takes the settings, bare or under the product's name. One that is left out keeps its value,
+// so that no editor switches Go analysis back on by sending other servers' settings.
+func (s *server) configure(settings []byte) {
+	section := gjson.ParseBytes(settings)
+	if named := section.Get(product); named.Exists() {
+		section = named
+	}
+	if !section.IsObject() {
+		return
+	}
+	old := s.options
+	s.options.GoTags = slices.Clone(old.GoTags)
+	if err := json.Unmarshal([]byte(section.Raw), &s.options); err != nil {
+		s.conn.Log(protocol.MessageTypeWarning, "a setting was passed over: %v", err)
+	}
+	if reflect.DeepEqual(s.options, old) {
+		return
+	}
+	if s.options.Go != old.Go || !slices.Equal(s.options.GoTags, old.GoTags) {
+		for _, m := range s.modules {
+			s.dropModule(m)
+		}
+		s.rejoinModules()
+	}
+	s.reload()
+}

@@ -1,0 +1,66 @@
+package lsp
+
+import (
+	"fmt"
+	"time"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/mcpvet/mcpvet/lsp/internal/rpc"
+)
+
+// noticeable is how long work may take before it is reported. Less would make the status line flicker.
+const noticeable = 500 * time.Millisecond
+
+type progress struct {
+	token        protocol.String
+	begun, ended bool
+}
+
+// startProgress reports work: at once when it is known to be slow, and else when it turns out to be.
+func (s *server) startProgress(message string, slow bool) *progress {
+	s.serial++
+	p := &progress{token: protocol.String(fmt.Sprint(product, "/", s.serial))}
+	create := func() {
+		if p.ended || !s.client.progress {
+			return
+		}
+		s.conn.Call(protocol.MethodWindowWorkDoneProgressCreate, &protocol.WorkDoneProgressCreateParams{Token: p.token}, func(_ []byte, err error) {
+			if p.begun = err == nil; p.begun {
+				s.report(p, &protocol.WorkDoneProgressBegin{Kind: "begin", Title: product, Message: &message, Cancellable: new(true)})
+			}
+			if p.ended {
+				s.endProgress(p)
+			}
+		})
+	}
+	if slow {
+		create()
+	} else {
+		s.after(noticeable, create)
+	}
+	return p
+}
+
+func (s *server) endProgress(p *progress) {
+	if p.ended = true; p.begun {
+		s.report(p, &protocol.WorkDoneProgressEnd{Kind: "end"})
+	}
+}
+
+func (s *server) report(p *progress, value any) {
+	s.conn.Notify(protocol.MethodProgress, &protocol.ProgressParams{Token: p.token, Value: rpc.Encode(value)})
+}
+
+func (s *server) cancelProgress(params *protocol.WorkDoneProgressCancelParams) (any, error) {
+	for _, m := range s.modules {
+		if m.run != nil && params.Token == m.run.progress.token {
+			m.run.cancel()
+		}
+	}
+	return nil, nil
+}
+
+func (s *server) show(level protocol.MessageType, message string) {
+	s.conn.Notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: level, Message: product + ": " + message})
+}

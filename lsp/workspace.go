@@ -1,0 +1,122 @@
+package lsp
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/mcpvet/mcpvet/internal/workspace"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/read"
+	"github.com/mcpvet/mcpvet/lsp/internal/rpc"
+)
+
+// workspace returns what has been read from disk since the last change there.
+func (s *server) workspace() *workspace.Workspace {
+	if s.cached == nil {
+		s.cached = workspace.New(workspace.Options{Rules: s.rules, User: true, Unsaved: s.unsavedSettings})
+	}
+	return s.cached
+}
+
+// unsavedSettings lets an edit to the settings take effect at once. Configs count as hosts see them: as saved.
+func (s *server) unsavedSettings(path string) ([]byte, bool) {
+	if b := s.bufferAt(path); b != nil && b.isSettings() {
+		return []byte(b.text), true
+	}
+	return nil, false
+}
+
+// reload has everything checked again, with what is on disk now.
+func (s *server) reload() {
+	s.cached = nil
+	for _, b := range s.buffers {
+		b.forget()
+	}
+	for _, m := range s.modules {
+		if m.findings = nil; m.doc != nil {
+			s.pushClosedFiles(m)
+		}
+	}
+	s.refresh()
+}
+
+func (s *server) watch(patterns ...string) {
+	if !s.client.watches {
+		return
+	}
+	var watched protocol.DidChangeWatchedFilesRegistrationOptions
+	for _, pattern := range patterns {
+		watched.Watchers = append(watched.Watchers, protocol.FileSystemWatcher{GlobPattern: protocol.Pattern(pattern)})
+	}
+	registration := protocol.Registration{ID: patterns[0], Method: protocol.MethodWorkspaceDidChangeWatchedFiles, RegisterOptions: rpc.Encode(&watched)}
+	s.conn.Call(protocol.MethodClientRegisterCapability, &protocol.RegistrationParams{Registrations: []protocol.Registration{registration}}, nil)
+}
+
+func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesParams) (any, error) {
+	var goFiles []string
+	var buildChanged, dataChanged bool
+	for _, change := range params.Changes {
+		switch path := filePath(change.URI); filepath.Ext(path) {
+		case ".go":
+			// An open file counts as the editor has it, and its saving was already reported.
+			if s.bufferAt(path) == nil || change.Type != protocol.FileChangeTypeChanged {
+				goFiles = append(goFiles, path)
+			}
+		case ".mod", ".sum", ".work":
+			buildChanged = true
+		default:
+			dataChanged = dataChanged || bearsOnOthers(path)
+		}
+	}
+	for dir, m := range s.modules {
+		if slices.ContainsFunc(goFiles, func(path string) bool { return workspace.Within(dir, path) }) {
+			s.invalidate(m, typingPause)
+		}
+	}
+	if buildChanged {
+		s.rejoinModules()
+	}
+	if dataChanged {
+		s.reload()
+	}
+	return nil, nil
+}
+
+// bearsOnOthers reports whether a change to the file at path can change the findings in another.
+func bearsOnOthers(path string) bool {
+	base := filepath.Base(path)
+	return base == lint.SettingsName || base == ".gitignore" || read.KnownConfig(path) ||
+		slices.Contains(strings.Split(filepath.ToSlash(path), "/"), ".mcpvet")
+}
+
+func (s *server) didChangeWorkspaceFolders(params *protocol.DidChangeWorkspaceFoldersParams) (any, error) {
+	for _, removed := range params.Event.Removed {
+		s.folders = slices.DeleteFunc(s.folders, func(folder string) bool { return folder == filePath(removed.URI) })
+	}
+	s.addFolders(params.Event.Added)
+	s.reload()
+	return nil, nil
+}
+
+func (s *server) addFolders(folders []protocol.WorkspaceFolder) {
+	for _, folder := range folders {
+		s.folders = append(s.folders, filePath(folder.URI))
+	}
+}
+
+// folderOf returns the innermost workspace folder that holds path, or else the file's own folder.
+func (s *server) folderOf(path string) string {
+	innermost := ""
+	for _, folder := range s.folders {
+		if workspace.Within(folder, path) && len(folder) > len(innermost) {
+			innermost = folder
+		}
+	}
+	if innermost == "" {
+		return filepath.Dir(path)
+	}
+	return innermost
+}
