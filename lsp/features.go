@@ -5,6 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lsp/internal/complete"
 	"github.com/mcpvet/mcpvet/lsp/internal/hover"
 	"github.com/mcpvet/mcpvet/lsp/internal/markup"
@@ -22,10 +23,11 @@ func (s *server) hover(v *view, params *protocol.HoverParams) any {
 
 func (s *server) completion(b *buffer, params *protocol.CompletionParams) any {
 	list := &protocol.CompletionList{}
-	if b.isGo() {
-		return list
+	doc := &lint.Document{Kind: lint.GoSource} // Completion in Go never waits for the analysis.
+	if b.module == nil {
+		doc = s.check(b).doc
 	}
-	proposals := complete.At(s.viewOf(b).File, complete.Request{
+	proposals := complete.At(s.sourceFile(b, doc), complete.Request{
 		Text:      b.text,
 		Offset:    s.offset(b, params.Position),
 		Triggered: params.Context.TriggerKind == protocol.CompletionTriggerKindTriggerCharacter,

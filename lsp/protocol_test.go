@@ -88,7 +88,7 @@ func TestBadMessagesNeverEndTheServer(t *testing.T) {
 	doc := openIn(t, editor, lsptest.Capable(), "tools.json", oneTool)
 	for raw, code := range map[string]int64{
 		lsptest.Frame(`{"jsonrpc": "2.0", "method"`):        parseError,
-		lsptest.Frame(strings.Repeat("[", 1<<20)):           parseError,
+		lsptest.Frame(strings.Repeat("[", 1<<20)):           invalidRequest,
 		"Content-Length: many\r\n\r\n":                      parseError,
 		"Content-Length: 99999999999\r\n\r\n":               parseError,
 		"Content-Type: text/plain\r\n\r\n":                  parseError,

@@ -54,9 +54,16 @@ type completer struct {
 // At returns the proposals for a place in f, the best first.
 func At(f source.File, request Request) []Item {
 	kind, host := intended(f, request.Text)
-	c := &completer{site: findSite(request.Text, request.Offset, f.Format()), File: f}
+	c := &completer{site: newSite(request.Text, request.Offset, f.Format()), File: f}
+	if kind == lint.Unrelated || c.ruleNames() {
+		return c.items
+	}
+	if kind == lint.GoSource {
+		c.goTool()
+		return c.items
+	}
 	// A menu that opened after a bracket would take the Enter that was meant for a new line.
-	if kind == lint.Unrelated || c.site == nil || request.Triggered && !c.quoted && (c.isJSON() || c.start == c.end) {
+	if !c.scan() || request.Triggered && !c.quoted && (c.isJSON() || c.start == c.end) {
 		return nil
 	}
 	c.propose(kind, host, request.Read)

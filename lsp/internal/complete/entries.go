@@ -13,6 +13,8 @@ import (
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
 
+const sampleDescription = "What it does and returns. Use it when the user asks for that."
+
 // entries proposes a whole server or tool where n stands, with all that leads to it in an empty file.
 func (c *completer) entries(n *tree.Node) {
 	alone := n.Parent == nil || !c.isJSON() && n.Parent == c.Doc.Root && len(n.Parent.Children) == 1
@@ -39,7 +41,7 @@ func (c *completer) item(members []string) string {
 func (c *completer) tool() []string {
 	return []string{
 		c.member("name", `"${1:verb_noun}"`),
-		c.member("description", `"${2:What it does and returns. Use it when the user asks for that.}"`),
+		c.member("description", `"${2:`+sampleDescription+`}"`),
 		c.member("inputSchema", c.object(
 			c.member("type", `"object"`),
 			c.member("properties", c.object(c.member("${3:id}", c.object(c.member("type", `"${4:string}"`), c.member("description", `"${5:What the value means.}"`))))),

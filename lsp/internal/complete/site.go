@@ -22,10 +22,13 @@ type site struct {
 	afterDash bool
 }
 
-// findSite returns nil in a comment, a table's header, or just after a finished value.
-func findSite(text string, cursor int, format syntax.Format) *site {
-	s := &site{text: text, format: format, cursor: cursor, start: cursor, end: cursor}
-	at := 0
+func newSite(text string, cursor int, format syntax.Format) *site {
+	return &site{text: text, format: format, cursor: cursor, start: cursor, end: cursor}
+}
+
+// scan finds the token. It fails in a comment, a table's header, or just after a finished value.
+func (s *site) scan() bool {
+	text, cursor, format, at := s.text, s.cursor, s.format, 0
 	if format == syntax.YAML {
 		// Indentation does the nesting, so only this line matters.
 		line := text[s.lineStart():cursor]
@@ -42,7 +45,7 @@ func findSite(text string, cursor int, format syntax.Format) *site {
 		case strings.IndexByte(" \t\r\n", c) >= 0:
 		case s.opensComment(at) || c == '[' && format == syntax.TOML && last == 0:
 			if next = s.commentEnd(at); cursor < next || cursor == next && !strings.HasSuffix(text[at:next], "*/") {
-				return nil
+				return false
 			}
 		case c == '{' || c == '[':
 			s.open, last = append(s.open, c), c
@@ -63,7 +66,7 @@ func findSite(text string, cursor int, format syntax.Format) *site {
 		at = next
 	}
 	if lastEnd == s.start || last == 'v' && (len(s.open) == 0 || lastEnd > s.lineStart()) {
-		return nil
+		return false
 	}
 	if last == 'v' {
 		s.missingComma = lastEnd
@@ -72,7 +75,7 @@ func findSite(text string, cursor int, format syntax.Format) *site {
 		s.end, _ = s.tokenEnd(cursor) // The cursor stands just before a word.
 	}
 	s.isKey = last != ':' && (len(s.open) == 0 && !s.isJSON() || len(s.open) > 0 && s.open[len(s.open)-1] == '{')
-	return s
+	return true
 }
 
 func (s *site) isJSON() bool { return s.format == syntax.JSON || s.format == syntax.JSONLines }
