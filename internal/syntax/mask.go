@@ -10,7 +10,7 @@ import (
 )
 
 // maxMarks bounds the punctuation of a TOML or YAML file, and so the memory that its parser takes.
-const maxMarks = 1_000_000
+const maxMarks = 500_000
 
 // masked is the input of a parser that stops at the first error. A fault is reported, and then
 // covered with valid text of the same length, so that the parser gets further and offsets hold.

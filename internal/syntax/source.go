@@ -86,7 +86,7 @@ func (s *source) tooDeep(at int) {
 }
 
 func (s *source) tooMany(at int) {
-	s.exceed(at, at, "the file holds millions of values, so it is not checked")
+	s.exceed(at, at, "the file holds too many values, so it is not checked")
 }
 
 // leadOf returns where the text that stands for a member or an item begins.

@@ -24,7 +24,7 @@ type yamlReader struct {
 }
 
 func readYAML(s *source) {
-	m := newMasked(s, ",\n[{?-")
+	m := newMasked(s, ",:[{?-")
 	if m == nil {
 		return
 	}
