@@ -27,6 +27,8 @@ func commands() []command {
 	return []command{
 		checkCommand(),
 		toolsCommand(),
+		serversCommand(),
+		trustCommand(),
 		baselineCommand(),
 		rulesCommand(),
 		explainCommand(),

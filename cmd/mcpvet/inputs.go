@@ -32,7 +32,7 @@ type inputs struct {
 }
 
 func newInputs(options workspace.Options) *inputs {
-	return &inputs{ws: workspace.New(options), user: options.User, seen: map[string]bool{}}
+	return &inputs{ws: workspace.New(options), user: options.User || options.Trust, seen: map[string]bool{}}
 }
 
 type inputFile struct {
@@ -66,6 +66,11 @@ func (a *app) findInputs(options workspace.Options, args []string) *inputs {
 	for _, arg := range args {
 		for _, err := range in.add(a, arg) {
 			a.fail(err)
+		}
+	}
+	if options.User {
+		for _, path := range workspace.UserConfigs(options.Host) {
+			in.addFile(path, false)
 		}
 	}
 	return in

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpvet/mcpvet/internal/syntax"
 	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
 )
 
 // Host is a program that starts MCP servers, or one of its forms of config.
@@ -34,19 +35,36 @@ type Host struct {
 	DropsPrototypeKeys bool
 	// OnInvalid says what an invalid entry costs, as a predicate: "skips this entry".
 	OnInvalid string
+	// FailsWhole is set when that is more than the entry itself.
+	FailsWhole bool
+	// RefusedKeys make an entry invalid. Each has a sentence on what to write in its place.
+	RefusedKeys map[string]string
 	// OffSwitch says how to turn a server off where no key of the entry does it.
 	OffSwitch string
 	// RefusedEnv are variables that the host does not let a config set.
 	RefusedEnv []string
 	// SplitsCommand is set when a whole command line in the command key may work.
 	SplitsCommand bool
+	// EnvTypesUnconfirmed is set when a number or boolean in the environment may work.
+	EnvTypesUnconfirmed bool
 
 	Transports Transports
 	Variables  Variables
 	Merge      Merge
 	Servers    ServerLimits
 	Tools      ToolLimits
+
+	// outerRules finds the rules on tools that stand outside the servers' entries.
+	outerRules func(root *tree.Node) []ToolRule
 }
+
+// The IDs that code outside the table needs.
+const (
+	ClaudeCode       = "claude-code"
+	ClaudeCodePlugin = "claude-code-plugin"
+	// AnyID asks a reader for [Any], whatever the path tells.
+	AnyID = "any"
+)
 
 // Transport is how a host reaches a server.
 type Transport string
@@ -62,6 +80,8 @@ const (
 // Transports are the values of a host's type key, the preferred spelling first.
 type Transports struct {
 	Stdio, HTTP, SSE, Other []string
+	// Hosted are the types of entries that take their launch from elsewhere.
+	Hosted []string
 	// Checked is set when any other value is known to be refused.
 	Checked bool
 	// Required is set when every entry needs a type.
@@ -110,6 +130,8 @@ type Merge struct {
 	Known bool
 	// PerField hosts merge two entries of one name, so that either may be incomplete.
 	PerField bool
+	// OverPlugins hosts let an entry change some fields of a plugin's server, and so be incomplete.
+	OverPlugins bool
 	// FoldCase hosts compare names without case.
 	FoldCase bool
 }
@@ -175,7 +197,7 @@ func Any() *Host { return anyHost() }
 
 var anyHost = sync.OnceValue(func() *Host {
 	union := &Host{Name: "the host", Root: mcpServers, Places: unattributed}
-	for _, host := range slices.Concat([]*Host{ByID("claude-code")}, All()) {
+	for _, host := range slices.Concat([]*Host{ByID(ClaudeCode)}, All()) {
 		for _, key := range host.Keys {
 			if known := union.Key(key.Name); known != nil {
 				known.Type |= key.Type

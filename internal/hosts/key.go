@@ -88,11 +88,12 @@ const (
 	EnvHeaderRole Role = "header variables" // headers, each with the name of a variable
 	HelperRole    Role = "headers helper"   // a shell command that prints headers
 	AuthRole      Role = "authorization"
+	SourceRole    Role = "source" // what else decides which code runs, and where
 	TimeoutRole   Role = "timeout"
 	DisableRole   Role = "disable"
 	EnableRole    Role = "enable"
 	ApproveRole   Role = "approved tools" // tools that run without confirmation
-	TrustRole     Role = "approve all"    // true when no tool needs confirmation
+	TrustRole     Role = "approve all"    // true, or "approve", when no tool needs confirmation
 	IncludeRole   Role = "included tools"
 	ExcludeRole   Role = "excluded tools"
 	PerToolRole   Role = "tool settings" // an object by tool name
@@ -132,6 +133,16 @@ func Names(keys []Key) []string {
 
 // Key returns the entry key of that name, or nil.
 func (h *Host) Key(name string) *Key { return Find(h.Keys, name) }
+
+// Miscased returns the entry key that name is but for letter case, or nil.
+func (h *Host) Miscased(name string) *Key {
+	for i := range h.Keys {
+		if strings.EqualFold(h.Keys[i].Name, name) {
+			return &h.Keys[i]
+		}
+	}
+	return nil
+}
 
 // KeyFor returns the preferred entry key with that role, or nil.
 func (h *Host) KeyFor(role Role) *Key {

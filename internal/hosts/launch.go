@@ -120,18 +120,26 @@ func (l Launch) Map(change func(role Role, name, value string) string) Launch {
 }
 
 // LaunchMembers returns the members of an entry that bear on what runs, or on what is sent where.
-func (h *Host) LaunchMembers(entry *tree.Node) []*tree.Node {
+// Several hosts may read one file, so the keys of all count.
+func LaunchMembers(entry *tree.Node) []*tree.Node {
 	harmless := []Role{TimeoutRole, DisableRole, EnableRole, ApproveRole, TrustRole, IncludeRole, ExcludeRole, PerToolRole}
 	var members []*tree.Node
 	for _, member := range entry.Members() {
-		// Another host may read the same file, so its keys count too.
-		key := cmp.Or(h.Key(member.Key), Any().Key(member.Key))
-		if key == nil || entry.Get(member.Key) != member || slices.Contains(harmless, key.Role) {
-			continue
+		key := Any().Key(member.Key)
+		if key == nil {
+			key = Any().Miscased(member.Key)
 		}
-		if key.Role != "" || key.Side != Both || key.Type&Object != 0 || key.Name == "uses" || key.Name == "remote" {
+		if key != nil && !slices.Contains(harmless, key.Role) && (key.Role != "" || key.Side != Both || key.Type&Object != 0) {
 			members = append(members, member)
 		}
 	}
 	return members
+}
+
+// Words returns the command line, the executable first.
+func (l Launch) Words() []string {
+	if l.Command == "" {
+		return nil
+	}
+	return append([]string{l.Command}, l.Args...)
 }

@@ -13,7 +13,7 @@ type Group struct {
 	Node *tree.Node
 	// Misplaced groups are not where the host looks.
 	Misplaced bool
-	// Single marks a Node that is one server's entry, with no name.
+	// Single marks a Node that is itself one server's entry.
 	Single bool
 }
 
@@ -26,7 +26,7 @@ func Groups(doc *lint.Document) []Group {
 	if proper.Known() {
 		groups = append(groups, host.unwrap(proper, unread)...)
 	}
-	if host.ID == "claude-code" && place.Shared && !unread {
+	if host.ID == ClaudeCode && place.Shared && !unread {
 		for _, project := range doc.Root.Get("projects").Members() {
 			if local := project.Get(host.Root...); local.Known() {
 				groups = append(groups, Group{Node: local})
@@ -36,6 +36,14 @@ func Groups(doc *lint.Document) []Group {
 	for _, stray := range strays(doc.Root, host.RootAt(place), !place.Shared) {
 		if stray != proper && (host.ID != "" || !place.Shared) {
 			groups = append(groups, Group{Node: stray, Misplaced: host.ID != ""})
+		}
+	}
+	if proper.Known() && !place.Shared && host.ID != "" {
+		// A brace in the wrong place leaves an entry beside the root key.
+		for _, member := range doc.Root.Members() {
+			if member != proper && IsEntry(member) {
+				groups = append(groups, Group{Node: member, Misplaced: true, Single: true})
+			}
 		}
 	}
 	switch {
@@ -117,6 +125,42 @@ func IsEntry(node *tree.Node) bool {
 func Siblings(doc *lint.Document) *tree.Node {
 	root := Of(doc).RootAt(PlaceOf(doc))
 	return doc.Root.Get(root[:len(root)-1]...)
+}
+
+// Inputs returns the values that a config declares for the host to ask for, by ID.
+func Inputs(doc *lint.Document) map[string]*tree.Node {
+	if !Of(doc).HasInputs() {
+		return nil
+	}
+	inputs := map[string]*tree.Node{}
+	for _, input := range Siblings(doc).Get("inputs").Items() {
+		inputs[input.Get("id").Str()] = input
+	}
+	return inputs
+}
+
+// InputsUsed returns the inputs that values refer to, by order of ID. Their defaults and commands decide what runs.
+func InputsUsed(values []*tree.Node, inputs map[string]*tree.Node) []*tree.Node {
+	if len(inputs) == 0 {
+		return nil
+	}
+	var ids []string
+	for _, value := range values {
+		value.Walk(func(node *tree.Node) bool {
+			for _, ref := range References(node.Str()) {
+				if ref.Style == Input && inputs[ref.Name] != nil {
+					ids = append(ids, ref.Name)
+				}
+			}
+			return true
+		})
+	}
+	slices.Sort(ids)
+	var used []*tree.Node
+	for _, id := range slices.Compact(ids) {
+		used = append(used, inputs[id])
+	}
+	return used
 }
 
 // Parts returns the values of a document that are ours to check: all of it, unless it is a general settings file.

@@ -1,7 +1,6 @@
 package hosts
 
 import (
-	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
@@ -29,6 +28,12 @@ type Place struct {
 	Bare bool
 	// Instead is set where the host reads no servers. It names the file that it does read.
 	Instead string
+	// Alone files are not merged with the host's others: each is for one agent, profile or container.
+	Alone bool
+	// Elsewhere files start their servers on another machine, or in a container.
+	Elsewhere bool
+	// MovedBy is the environment variable that names another folder for the file.
+	MovedBy string
 }
 
 var mcpServers = []string{"mcpServers"}
@@ -47,6 +52,9 @@ func system(name, linux, darwin, windows string) []Place {
 }
 
 func (p Place) shared() Place                 { p.Shared = true; return p }
+func (p Place) alone() Place                  { p.Alone = true; return p }
+func (p Place) elsewhere() Place              { p.Elsewhere = true; return p.alone() }
+func (p Place) movedBy(variable string) Place { p.MovedBy = variable; return p }
 func (p Place) bare() Place                   { p.Bare = true; return p }
 func (p Place) on(os string) Place            { p.OS = os; return p }
 func (p Place) matching(pattern string) Place { p.Pattern = pattern; return p }
@@ -165,16 +173,6 @@ func (h *Host) RootAt(place *Place) []string {
 		return place.Root
 	}
 	return h.Root
-}
-
-// Rank orders a host's configs: where two define one name, the lower rank wins.
-func Rank(doc *lint.Document) int {
-	host, file := Of(doc), filepath.ToSlash(doc.File.Path)
-	origin := cmp.Or(doc.Origin, lint.FromWorkspace)
-	if at := slices.IndexFunc(host.Places, func(p Place) bool { return p.Origin == origin && p.fit(file) > 0 }); at >= 0 {
-		return at
-	}
-	return slices.IndexFunc(host.Places, func(p Place) bool { return p.Origin == origin })
 }
 
 // WorkspaceDir returns the folder that a config belongs to: the one above ".vscode" for ".vscode/mcp.json".

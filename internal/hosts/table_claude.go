@@ -38,11 +38,11 @@ func claudeDesktop() *Host {
 
 func claudeCode() *Host {
 	return &Host{
-		ID: "claude-code", Name: "Claude Code", Root: mcpServers,
+		ID: ClaudeCode, Name: "Claude Code", Root: mcpServers,
 		Dialect: withBOM(strictJSON, syntax.Accepted),
 		Places: append(system("managed-mcp.json", "/etc/claude-code", "/Library/Application Support/ClaudeCode", "C:/Program Files/ClaudeCode"),
 			workspace(".mcp.json"),
-			user("~/.claude.json").shared(),
+			user("~/.claude.json").shared().movedBy("CLAUDE_CONFIG_DIR"),
 			workspace(".claude/settings.json").shared().unread(".mcp.json"),
 			workspace(".claude/settings.local.json").shared().unread(".mcp.json"),
 			user("~/.claude/settings.json").shared().unread(".mcp.json"),
@@ -67,9 +67,10 @@ func claudeCode() *Host {
 			Stdio: []string{"stdio"}, HTTP: []string{"http", "streamable-http"}, SSE: []string{"sse"}, Other: []string{"ws"},
 			Checked: true, UntypedURL: Stdio, Schemes: []string{"ws", "wss"},
 		},
-		Variables: Variables{Known: true, Styles: []Style{Braced, Defaulted}, Roles: launchKeys},
-		Merge:     Merge{Known: true},
-		Servers:   ServerLimits{Reserved: []string{"workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser"}},
+		Variables:  Variables{Known: true, Styles: []Style{Braced, Defaulted}, Roles: launchKeys},
+		Merge:      Merge{Known: true},
+		outerRules: claudeRules,
+		Servers:    ServerLimits{Reserved: []string{"workspace", "claude-in-chrome", "computer-use", "Claude Preview", "Claude Browser"}},
 		Tools: ToolLimits{
 			Named: true, Prefix: "mcp__", Separator: "__", Punctuation: "_-", MaxName: 128, NamesUnconfirmed: true, MaxDescription: 2048,
 		},
@@ -78,7 +79,7 @@ func claudeCode() *Host {
 
 func claudeCodePlugin() *Host {
 	host := claudeCode()
-	host.ID, host.VariantOf = "claude-code-plugin", host.ID
+	host.ID, host.VariantOf = ClaudeCodePlugin, host.ID
 	host.Places = []Place{plugin(".mcp.json").bare(), plugin(".claude-plugin/plugin.json").shared()}
 	host.OffSwitch = "remove the entry, or disable the plugin"
 	host.Variables.Styles = append(host.Variables.Styles, Option)

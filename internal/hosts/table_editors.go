@@ -33,9 +33,9 @@ func vsCode() *Host {
 		Places: []Place{
 			workspace(".vscode/mcp.json"),
 			workspace(".vscode/settings.json").shared().under("mcp", "servers"),
-			workspace(".devcontainer/devcontainer.json").matching("*devcontainer.json").shared().under("customizations", "vscode", "mcp", "servers"),
+			workspace(".devcontainer/devcontainer.json").matching("*devcontainer.json").shared().elsewhere().under("customizations", "vscode", "mcp", "servers"),
 			user("<app>/Code/User/mcp.json").matching("Code*/User/mcp.json"),
-			user("<app>/Code/User/profiles/*/mcp.json").matching("Code*/User/profiles/*/mcp.json"),
+			user("<app>/Code/User/profiles/*/mcp.json").matching("Code*/User/profiles/*/mcp.json").alone(),
 			user("<app>/Code/User/settings.json").matching("Code*/User/settings.json").shared().under("mcp", "servers"),
 			workspace(".vscode/.mcp.json").unread(".vscode/mcp.json"),
 		},
@@ -66,7 +66,7 @@ func vsCode() *Host {
 		AllKeysKnown: true,
 		OffSwitch:    "disable it in the list of MCP servers",
 		Transports: Transports{
-			Stdio: []string{"stdio"}, HTTP: []string{"http"}, SSE: []string{"sse"}, Checked: true, Schemes: []string{"unix", "pipe"},
+			Stdio: []string{"stdio"}, HTTP: []string{"http"}, SSE: []string{"sse"}, Schemes: []string{"unix", "pipe"},
 		},
 		Variables: Variables{Known: true, Styles: []Style{EnvColon, Input, Editor}, Builtins: builtins, Tilde: []Role{CommandRole, ArgsRole, CwdRole}},
 		Merge:     Merge{Known: true, FoldCase: true},
@@ -81,7 +81,7 @@ func vsCodePortable() *Host {
 	host := vsCode()
 	host.ID, host.VariantOf = "vscode-portable", host.ID
 	host.Root, host.Siblings = mcpServers, nil
-	host.Places = []Place{workspace(".mcp.json"), user("~/.copilot/mcp-config.json")}
+	host.Places = []Place{workspace(".mcp.json"), user("~/.copilot/mcp-config.json").movedBy("COPILOT_HOME")}
 	host.Keys = []Key{typeKey, command, args, env, url, headers}
 	host.Transports = Transports{Stdio: []string{"stdio"}, HTTP: []string{"http"}, NoSSE: true}
 	host.Variables = Variables{Known: true, Styles: []Style{Braced, Defaulted}, Roles: launchKeys}
@@ -101,8 +101,9 @@ func cursor() *Host {
 		Variables:  Variables{Known: true, Styles: []Style{EnvColon}, Builtins: editorBuiltins, Roles: launchKeys},
 		Merge:      Merge{Known: true},
 		// A server's and a tool's names must together stay under 60.
-		Tools:         ToolLimits{Separator: ":", MaxName: 60, NamesUnconfirmed: true, MaxTools: 80, OverTools: "warns, and older versions send only the first 40", CountUnconfirmed: true},
-		SplitsCommand: true,
+		Tools:               ToolLimits{Separator: ":", MaxName: 60, NamesUnconfirmed: true, MaxTools: 80, OverTools: "warns, and older versions send only the first 40", CountUnconfirmed: true},
+		SplitsCommand:       true,
+		EnvTypesUnconfirmed: true,
 	}
 }
 
@@ -114,8 +115,9 @@ func windsurf() *Host {
 			command, args, env, url.named("serverUrl"), url, headers,
 			typeKey.saying("Not needed: the other keys tell the transport.").unconfirmed(), disabled.unconfirmed(), disabledTools.unconfirmed(),
 		},
-		Variables: Variables{Known: true, Styles: []Style{EnvColon, FileColon}, Roles: launchKeys},
-		Tools:     ToolLimits{MaxTools: 100, OverTools: "leaves the rest out"},
+		Variables:           Variables{Known: true, Styles: []Style{EnvColon, FileColon}, Roles: launchKeys},
+		EnvTypesUnconfirmed: true,
+		Tools:               ToolLimits{MaxTools: 100, OverTools: "leaves the rest out"},
 	}
 }
 
@@ -129,11 +131,13 @@ func zed() *Host {
 		Keys: []Key{
 			command.typed(String|Object).with(command.named("path"), args, env), args, env, url, headers, enabled,
 			timeout(time.Second, "Older versions count milliseconds.").unconfirmed(), oauth().unconfirmed(),
-			plain("remote", Bool, "In a remote project, runs the server on the remote machine."),
+			plain("remote", Bool, "In a remote project, runs the server on the remote machine.").as(SourceRole),
 			plain("settings", Object, "Settings for a server that an extension provides."),
 			plain("source", String, "No longer needed.").unconfirmed(),
 		},
-		Tools: ToolLimits{Named: true, Bare: true},
+		Variables:  Variables{Known: true},
+		outerRules: zedRules,
+		Tools:      ToolLimits{Named: true, Bare: true},
 	}
 }
 
@@ -148,12 +152,13 @@ func cline() *Host {
 		Keys: append(local,
 			disabled, timeout(time.Second, "The default is 60, and values are clamped to between 1 and 3600."), autoApprove, oauth(),
 			plain("transportType", String, `The older spelling of "type".`, "stdio", "sse", "http"),
-			plain("transport", Object, "The transport's keys, when they are not in the entry itself.").with(local...),
+			plain("transport", Object, "The transport's keys, when they are not in the entry itself.").with(local...).unconfirmed(),
 			plain("metadata", Object, "Data that Cline keeps on the server."),
 			plain("remoteConfigured", Bool, "Marks a server that an organisation set up."),
 		),
 		AllKeysKnown: true,
 		OnInvalid:    "loads no server at all",
+		FailsWhole:   true,
 		Transports:   Transports{Stdio: []string{"stdio"}, HTTP: []string{"streamableHttp"}, SSE: []string{"sse"}, Checked: true, UntypedURL: SSE},
 		Variables:    Variables{Known: true, Styles: []Style{EnvColon}},
 		Tools:        ToolLimits{Named: true, Separator: "__", Punctuation: "_-", MaxName: 64, Overflow: Hashed},
@@ -165,13 +170,14 @@ func roo() *Host {
 		ID: "roo", Name: "Roo Code", Dialect: strictJSON, Root: mcpServers,
 		Places: []Place{workspace(".roo/mcp.json"), user("<app>/Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json")},
 		Keys: []Key{
-			typeKey, command, args, env, cwd, url, headers, disabled, disabledTools,
+			typeKey, command, args, env, cwd.on(Both), url, headers, disabled, disabledTools,
 			timeout(time.Second, "It must be between 1 and 3600.").within(1, 3600),
 			autoApprove.named("alwaysAllow").saying(`Tools that run without confirmation. "*" covers all.`),
 			plain("watchPaths", Strings, "Files whose change restarts the server."),
 		},
 		AllKeysKnown: true,
 		OnInvalid:    "loads no server from a project file with such an entry",
+		FailsWhole:   true,
 		Transports: Transports{
 			Stdio: []string{"stdio"}, HTTP: []string{"streamable-http"}, SSE: []string{"sse"}, Checked: true, UntypedURL: SSE, Exclusive: true,
 		},
@@ -187,7 +193,7 @@ func kiro() *Host {
 	return &Host{
 		ID: "kiro", Name: "Kiro", Root: mcpServers,
 		Places: []Place{
-			workspace(".kiro/agents/*.json").shared(), workspace(".kiro/settings/mcp.json"), user("~/.kiro/settings/mcp.json"),
+			workspace(".kiro/agents/*.json").shared().alone(), workspace(".kiro/settings/mcp.json"), user("~/.kiro/settings/mcp.json"),
 			workspace(".kiro/mcp.json").unread(".kiro/settings/mcp.json"),
 		},
 		Keys: []Key{
@@ -195,8 +201,11 @@ func kiro() *Host {
 			typeKey.saying("Not needed: the other keys tell the transport.").unconfirmed(), timeout(0, "").unconfirmed(),
 			oauth().unconfirmed(), scopes("oauthScopes").unconfirmed(),
 		},
-		Variables: Variables{Styles: []Style{Braced}, Roles: []Role{EnvRole, HeadersRole}},
-		Merge:     Merge{Known: true},
+		Variables:           Variables{Styles: []Style{Braced}, Roles: []Role{EnvRole, HeadersRole}},
+		EnvTypesUnconfirmed: true,
+		outerRules:          kiroRules,
+		Transports:          Transports{Hosted: []string{"registry"}},
+		Merge:               Merge{Known: true},
 	}
 }
 
@@ -207,7 +216,7 @@ func continueDev() *Host {
 		Siblings: []Key{
 			plain("name", String, "The name of this block.").required(),
 			plain("version", String, "The version of this block.").required(),
-			plain("schema", String, "The version of the file format.", "v1").required(),
+			plain("schema", String, "The version of the file format.", "v1"),
 		},
 		Keys: []Key{
 			plain("name", String, "The server's name.").required(), typeKey, command, args, env, cwd, url,
@@ -219,11 +228,11 @@ func continueDev() *Host {
 				plain("extraBodyProperties", Object, "Members added to each request.")),
 			timeout(0, "").named("connectionTimeout"),
 			plain("serverName", String, "The name that the server gives itself."), plain("faviconUrl", String, "The address of an icon."),
-			plain("uses", String, "A shared block to take the server from."), plain("with", Object, "The inputs of that block."),
+			plain("uses", String, "A shared block to take the server from.").as(SourceRole), plain("with", Object, "The inputs of that block."),
 			plain("override", Object, "Changes to that block."),
 		},
 		Transports: Transports{Stdio: []string{"stdio"}, HTTP: []string{"streamable-http"}, SSE: []string{"sse"}, Checked: true},
-		Variables:  Variables{Known: true, Styles: []Style{Secrets}, Roles: []Role{ArgsRole, EnvRole}},
+		Variables:  Variables{Known: true, Styles: []Style{Secrets}, Roles: launchKeys},
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 func copilotCLI() *Host {
 	return &Host{
 		ID: "copilot-cli", Name: "Copilot CLI", Dialect: withBOM(jsonc, syntax.Accepted), Root: mcpServers,
-		Places: []Place{workspace(".mcp.json").bare(), workspace(".github/mcp.json").bare(), user("~/.copilot/mcp-config.json")},
+		Places: []Place{workspace(".mcp.json").bare(), workspace(".github/mcp.json").bare(), user("~/.copilot/mcp-config.json").movedBy("COPILOT_HOME")},
 		Keys: []Key{
 			typeKey, command, args, env, cwd, url, headers, timeout(time.Millisecond, ""), disabled.unconfirmed(),
 			includeTools.named("tools").saying(`The tools that the model is offered: names, or "*" for all.`),
@@ -60,7 +60,7 @@ func gemini() *Host {
 		OffSwitch:    `list it under "mcp": {"excluded": [...]}`,
 		Transports:   Transports{Stdio: []string{"stdio"}, HTTP: []string{"http"}, SSE: []string{"sse"}, Checked: true},
 		Variables:    Variables{Known: true, Styles: []Style{Braced, Dollar, Defaulted, Percent}, EmptiesUnset: true},
-		Merge:        Merge{Known: true},
+		Merge:        Merge{Known: true, OverPlugins: true},
 		Servers:      ServerLimits{SplitsAt: "_"},
 		Tools: ToolLimits{
 			Named: true, Prefix: "mcp_", Separator: "_", Punctuation: "_.:-", MaxName: 63, Overflow: CutMiddle,
@@ -85,7 +85,7 @@ func codex() *Host {
 	return &Host{
 		ID: "codex", Name: "Codex", Dialect: syntax.Dialect{Format: syntax.TOML, BOM: syntax.Accepted}, Root: []string{"mcp_servers"},
 		Places: []Place{
-			workspace(".codex/config.toml").shared(), user("~/.codex/config.toml").matching("*codex/config.toml").shared(),
+			workspace(".codex/config.toml").shared(), user("~/.codex/config.toml").matching("*codex/config.toml").shared().movedBy("CODEX_HOME"),
 			workspace(".codex/mcp.json").unread(".codex/config.toml"),
 		},
 		Keys: []Key{
@@ -103,20 +103,22 @@ func codex() *Host {
 			timeout(time.Second, "It applies to the start.").named("startup_timeout_sec"),
 			timeout(time.Millisecond, "It applies to the start.").named("startup_timeout_ms"),
 			includeTools.named("enabled_tools"), disabledTools.named("disabled_tools"),
-			plain("default_tools_approval_mode", String, "When to ask before a tool runs.", modes...),
+			plain("default_tools_approval_mode", String, "When to ask before a tool runs.", modes...).as(TrustRole),
 			plain("tools", Object, `Settings by tool name, such as "approval_mode".`).as(PerToolRole),
 			plain("supports_parallel_tool_calls", Bool, "Lets calls to this server overlap."),
 			plain("startup_readiness", String, "What must be ready before the server counts as started.", "connection", "catalog"),
 			plain("omit_tools_from", Strings, "The tool lists that leave this server out.", "code_mode", "deferred", "direct"),
 			plain("tool_input_schema_max_bytes", Number, "The size above which an input schema is cut down."),
-			plain("environment_id", String, "The environment that the server runs in.").as(AuthRole), plain("name", String, "A name to show."),
+			plain("environment_id", String, "The environment that the server runs in.").as(SourceRole), plain("name", String, "A name to show."),
 		},
-		OnInvalid:  "refuses the whole config",
-		Transports: Transports{NoSSE: true, Exclusive: true},
-		Variables:  Variables{Known: true},
-		Merge:      Merge{Known: true, PerField: true},
-		Servers:    ServerLimits{Punctuation: "_:@/.-"},
-		Tools:      ToolLimits{Named: true, Prefix: "mcp__", Separator: "__", Punctuation: "_-", MaxName: 128, Overflow: Hashed, NamesUnconfirmed: true},
+		OnInvalid:   "refuses the whole config",
+		FailsWhole:  true,
+		Transports:  Transports{NoSSE: true, Exclusive: true},
+		RefusedKeys: map[string]string{"bearer_token": `Put the token in an environment variable, and name that in "bearer_token_env_var".`},
+		Variables:   Variables{Known: true},
+		Merge:       Merge{Known: true, PerField: true},
+		Servers:     ServerLimits{Punctuation: "_:@/.-"},
+		Tools:       ToolLimits{Named: true, Prefix: "mcp__", Separator: "__", Punctuation: "_-", MaxName: 128, Overflow: Hashed, NamesUnconfirmed: true},
 	}
 }
 
@@ -135,6 +137,7 @@ func openCode() *Host {
 		},
 		AllKeysKnown: true,
 		OnInvalid:    "refuses the whole config",
+		FailsWhole:   true,
 		Transports:   Transports{Stdio: []string{"local"}, HTTP: []string{"remote"}, SSE: []string{"remote"}, Checked: true, Required: true},
 		Variables:    Variables{Known: true, Styles: []Style{BareEnv, BareFile}},
 		Merge:        Merge{Known: true, PerField: true},
@@ -152,7 +155,7 @@ func amazonQ() *Host {
 		},
 		AllKeysKnown: true,
 		Transports:   Transports{Stdio: []string{"stdio"}, HTTP: []string{"http"}, Checked: true, UntypedURL: Stdio, NoSSE: true},
-		Variables:    Variables{Known: true, Styles: []Style{EnvColon}, Roles: []Role{EnvRole, HeadersRole}, Tilde: []Role{CommandRole}, ShellCommand: true},
+		Variables:    Variables{Known: true, Styles: []Style{EnvColon}, Roles: []Role{EnvRole, HeadersRole}, Confined: true, Tilde: []Role{CommandRole}, ShellCommand: true},
 		Tools:        ToolLimits{Named: true, Bare: true, Punctuation: "_", DropsOdd: true, MaxName: 64, MaxDescription: 10004, NeedsDescription: true},
 	}
 }
@@ -169,7 +172,8 @@ func goose() *Host {
 			plain("name", String, "The extension's name."), plain("display_name", String, "A name to show."), timeout(0, "It is usually 300."),
 			plain("bundled", Bool, "Marks an extension that comes with Goose."), includeTools.named("available_tools"),
 		},
-		RefusedEnv: []string{"PATH", "PYTHONPATH", "NODE_OPTIONS", "LD_PRELOAD", "TEMP"},
+		EnvTypesUnconfirmed: true,
+		RefusedEnv:          []string{"PATH", "PYTHONPATH", "NODE_OPTIONS", "LD_PRELOAD", "TEMP"},
 		Transports: Transports{
 			Stdio: []string{"stdio"}, HTTP: []string{"streamable_http"}, Other: []string{"builtin", "platform", "frontend", "inline_python"},
 			Checked: true, Required: true, NoSSE: true,

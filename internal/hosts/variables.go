@@ -60,6 +60,8 @@ type Variables struct {
 	Builtins []BuiltinVariable
 	// Roles are the keys known to be expanded. With none, all are.
 	Roles []Role
+	// Confined is set when no other key is expanded.
+	Confined bool
 	// EmptiesUnset hosts put nothing in place of an unset variable in the environment.
 	EmptiesUnset bool
 	// Tilde lists the keys in which a leading "~" is, or may be, the home folder.
@@ -108,6 +110,14 @@ func (v *Variables) Expands(ref Reference) bool {
 // ExpandsIn reports whether the host is known to expand variables in keys of that role.
 func (v *Variables) ExpandsIn(role Role) bool {
 	return len(v.Styles) > 0 && (v.Roles == nil || slices.Contains(v.Roles, role))
+}
+
+// ExpandsAt reports whether the host expands a reference in a key of that role, as far as is known.
+func (v *Variables) ExpandsAt(role Role, ref Reference) bool {
+	if v.ShellCommand && role == CommandRole {
+		return ref.Style == Dollar || ref.Style == Braced || ref.Style == Defaulted
+	}
+	return v.Expands(ref) && (v.ExpandsIn(role) || !v.Confined) && (ref.Style != Percent || role == EnvRole)
 }
 
 // Env returns the host's reference to an environment variable, or "".

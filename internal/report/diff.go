@@ -19,7 +19,7 @@ func Diff(doc *lint.Document, path, before, after string) string {
 		text := strings.TrimRight(line, "\r\n")
 		fields := strings.Split(mask(doc, text), "\t")
 		for n, field := range fields {
-			fields[n] = escape(field)
+			fields[n] = Escape(field)
 		}
 		shown := strings.Join(fields, "\t")
 		if strings.HasPrefix(strings.TrimSpace(shown), "::") {

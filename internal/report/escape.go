@@ -21,10 +21,11 @@ func Text(s string) string {
 	if len(s) > maxText {
 		s = strings.ToValidUTF8(s[:maxText], "") + "…"
 	}
-	return escape(s)
+	return Escape(s)
 }
 
-func escape(s string) string {
+// Escape is [Text] for what must be shown whole.
+func Escape(s string) string {
 	var out strings.Builder
 	for i := 0; i < len(s); {
 		r, size := utf8.DecodeRuneInString(s[i:])

@@ -37,7 +37,7 @@ func (r *Report) snippet(i item, line int) (text string, indent, underline int) 
 		}
 		after = keepStart(after, shownAfter)
 	}
-	printable := func(s string) string { return escape(strings.ReplaceAll(s, "\t", " ")) }
+	printable := func(s string) string { return Escape(strings.ReplaceAll(s, "\t", " ")) }
 	return printable(before + guilty + after), columns(printable(before)), max(columns(printable(guilty)), 1)
 }
 

@@ -3,6 +3,7 @@ package secret
 import (
 	"strings"
 
+	"github.com/mcpvet/mcpvet/internal/hosts"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -51,6 +52,16 @@ func inputName(input *tree.Node) string {
 		}
 	}
 	return input.Get("name").Str() + input.Get("id").Str()
+}
+
+// MaskLaunch hides the credentials in a launch from doc.
+func MaskLaunch(doc *lint.Document, launch hosts.Launch) hosts.Launch {
+	return launch.Map(func(role hosts.Role, name, value string) string {
+		if role == hosts.ArgsRole {
+			name = Flag(name)
+		}
+		return doc.Mask(MaskValue(name, value))
+	})
 }
 
 // InDocument returns every credential in a document's values, wherever it stands.

@@ -25,7 +25,9 @@ type Options struct {
 	// Rules are the built-in ones when nil.
 	Rules []*lint.Rule
 	// User adds what depends on this machine: the user's own configs and trust records.
-	User      bool
+	User bool
+	// Trust adds the trust records alone.
+	Trust     bool
 	Host      string
 	Profile   lint.Profile
 	Providers []string
@@ -50,6 +52,7 @@ type Workspace struct {
 	projects  map[string]*project
 	baselines map[string]*baseline.Baseline
 	problems  []error
+	configs   configs
 }
 
 // New returns a workspace that has read nothing yet.
@@ -63,7 +66,7 @@ func New(options Options) *Workspace {
 // Read makes a document of data, the content of the file at path. See [read.Options] for named.
 func (w *Workspace) Read(path string, data []byte, named bool) *lint.Document {
 	host := cmp.Or(w.options.Host, w.Linter(filepath.Dir(path)).Settings.HostOf(path))
-	return w.readAs(path, data, read.Options{Host: host, Named: named})
+	return w.readAs(path, data, read.Options{Host: hostBeside(path, host), Named: named})
 }
 
 func (w *Workspace) readAs(path string, data []byte, options read.Options) *lint.Document {

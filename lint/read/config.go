@@ -43,6 +43,8 @@ func hostOf(path string, data []byte, options Options) (host *hosts.Host, told b
 	switch {
 	case matched == nil && !mayHoldServers(path, data, options, chosen):
 		return nil, false
+	case options.Host == hosts.AnyID:
+		return hosts.Any(), told
 	case chosen != nil:
 		return chosen.For(path), told
 	case matched == nil:
@@ -76,7 +78,7 @@ func dotMCPHost(path string, data []byte, project *hosts.Host) *hosts.Host {
 	case !strings.Contains(folders, "plugin") && !strings.HasSuffix(folders, "/extensions"):
 		return project
 	case mentions(data, "${CLAUDE_PLUGIN_"):
-		return hosts.ByID("claude-code-plugin")
+		return hosts.ByID(hosts.ClaudeCodePlugin)
 	}
 	return hosts.Any()
 }
@@ -105,7 +107,9 @@ func servers(doc *lint.Document) []*lint.Server {
 	for _, group := range groups {
 		if group.Single {
 			server := newServer(host, group.Node)
-			server.Name, server.Unread = group.Node.Get("name").Str(), group.Misplaced
+			if server.Unread = group.Misplaced; group.Node == doc.Root || group.Node == hosts.Proper(doc) {
+				server.Name = group.Node.Get("name").Str()
+			}
 			all = append(all, server)
 			continue
 		}
@@ -131,7 +135,7 @@ func isServer(doc *lint.Document, group hosts.Group, entry *tree.Node) bool {
 	switch {
 	case !entry.Known():
 		return false
-	case group.Node == doc.Root:
+	case group.Node == doc.Root && group.Node.Is(tree.Object):
 		return entry.Is(tree.Object) && (hosts.IsEntry(entry) || hosts.Find(hosts.Of(doc).Siblings, entry.Key) == nil)
 	case group.Node.Is(tree.Array):
 		return entry.Is(tree.Object)
@@ -156,7 +160,16 @@ func newServer(host *hosts.Host, entry *tree.Node) *lint.Server {
 				}
 			}
 		}
-		return host.Member(entry, role)
+		if member := host.Member(entry, role); member != nil {
+			return member
+		}
+		// A key in the wrong case is reported, and its value is still checked.
+		for _, member := range entry.Members() {
+			if key := host.Miscased(member.Key); key != nil && key.Role == role {
+				return member
+			}
+		}
+		return nil
 	}
 	server.Type, server.Command, server.Args = member(hosts.TypeRole), member(hosts.CommandRole), member(hosts.ArgsRole)
 	server.Env, server.Cwd = member(hosts.EnvRole), member(hosts.CwdRole)

@@ -5,5 +5,7 @@ import "github.com/mcpvet/mcpvet/lint"
 
 // All returns the package's rules, in the order of the manual.
 func All() []*lint.Rule {
-	return []*lint.Rule{}
+	return []*lint.Rule{
+		rootKey(), valueType(), transportInvalid(), commandHasArgs(), launchUnreviewed(), launchChanged(),
+	}
 }

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"slices"
+
+	"github.com/mcpvet/mcpvet/internal/serverlist"
+	"github.com/mcpvet/mcpvet/internal/syntax"
+	"github.com/mcpvet/mcpvet/internal/workspace"
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+func serversCommand() command {
+	return command{
+		name:    "servers",
+		usage:   "[flags] [PATH ...]",
+		summary: "list every configured server: origin, command line, trust and tools",
+		help: `Launches are shown as they are written, with secrets masked. Nothing is started or contacted.
+A repository's settings cannot leave a host's config out of this list.`,
+		define: func(flags *flag.FlagSet) action {
+			format, options := "text", workspace.Options{Trust: true}
+			choiceFlag(flags, &format, "format", "the listing's `form`", "text", "json")
+			hostFlag(flags, &options)
+			flags.BoolVar(&options.User, "user", false, "also list the user's own configs, and say which entries they shadow")
+			return func(a *app, args []string) error {
+				in := a.findInputs(options, args)
+				in.modules = nil
+				var servers []serverlist.Server
+				for _, doc := range a.documents(in) {
+					if doc.Kind != lint.Config {
+						continue
+					}
+					if slices.ContainsFunc(doc.Faults, func(f lint.Finding) bool { return f.Rule == syntax.SyntaxRule || f.Rule == syntax.LimitRule }) {
+						a.fail(fmt.Errorf(`%s: the list may be incomplete, as the file does not parse; "mcpvet check" says why`, doc.File.Path))
+					}
+					servers = append(servers, serverlist.Of(in.ws.AsItsPathTells(doc), a.dir)...)
+				}
+				if a.failed && len(servers) == 0 {
+					return nil // An empty list would pass for an answer.
+				}
+				return serverlist.Write(a.stdout, format, servers)
+			}
+		},
+	}
+}

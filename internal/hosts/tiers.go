@@ -1,0 +1,98 @@
+package hosts
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+// Definition is a server's entry, with the config that holds it.
+type Definition struct {
+	Doc    *lint.Document
+	Server *lint.Server
+	rank   int
+}
+
+// Tiers holds the entries that a host merges, by name, each name's winner first.
+type Tiers struct {
+	host   *Host
+	byName map[string][]Definition
+}
+
+// TiersOf merges a config with its peers.
+func TiersOf(doc *lint.Document) Tiers {
+	tiers := Tiers{Of(doc), make(map[string][]Definition, len(doc.Servers))}
+	for _, config := range slices.Concat([]*lint.Document{doc}, doc.Peers) {
+		rank := rankOf(config)
+		for _, server := range config.Servers {
+			definition := Definition{config, server, rank}
+			if ProjectOf(server) != "" {
+				definition.rank = localRank
+			}
+			if key := tiers.key(config == doc, server); !server.Unread {
+				tiers.byName[key] = append(tiers.byName[key], definition)
+			}
+		}
+	}
+	for _, definitions := range tiers.byName {
+		slices.SortStableFunc(definitions, func(a, b Definition) int { return cmp.Compare(a.rank, b.rank) })
+	}
+	return tiers
+}
+
+// key keeps apart the entries that one file holds for different projects. A peer holds only those that apply.
+func (t Tiers) key(own bool, server *lint.Server) string {
+	name := server.Name
+	if t.host.Merge.FoldCase {
+		name = strings.ToLower(name)
+	}
+	if project := ProjectOf(server); own && project != "" {
+		return project + "\x00" + name
+	}
+	return name
+}
+
+// Of returns every entry that goes by the name of one of the config's own servers, the winner first.
+func (t Tiers) Of(server *lint.Server) []Definition { return t.byName[t.key(true, server)] }
+
+// Names counts the distinct servers.
+func (t Tiers) Names() int { return len(t.byName) }
+
+// Launch returns the launch that the host makes of a server's entry, with the fields that it takes from weaker ones.
+func (t Tiers) Launch(server *lint.Server) Launch {
+	launch, weaker := t.host.Launch(server), false
+	for _, definition := range t.Of(server) {
+		if weaker && t.host.Merge.PerField {
+			launch = launch.Over(t.host.Launch(definition.Server))
+		}
+		weaker = weaker || definition.Server == server
+	}
+	return launch
+}
+
+// ProjectOf returns the folder that an entry of Claude Code's local scope is for, and "" for any other entry.
+func ProjectOf(server *lint.Server) string {
+	if group := server.Node.Parent; group != nil && group.Parent != nil && group.Parent.Parent != nil && group.Parent.Parent.Key == "projects" {
+		return group.Parent.Key
+	}
+	return ""
+}
+
+// The machine's own configs outrank the local scope only where they come first among a host's places.
+const localRank, systemRank = -1, -2
+
+func rankOf(doc *lint.Document) int {
+	host, file := Of(doc), filepath.ToSlash(doc.File.Path)
+	origin := cmp.Or(doc.Origin, lint.FromWorkspace)
+	at := slices.IndexFunc(host.Places, func(p Place) bool { return p.Origin == origin && p.fit(file) > 0 })
+	if at < 0 {
+		return slices.IndexFunc(host.Places, func(p Place) bool { return p.Origin == origin })
+	}
+	if !slices.ContainsFunc(host.Places[:at+1], func(p Place) bool { return p.Origin != lint.FromSystem }) {
+		return systemRank
+	}
+	return at
+}

@@ -1,0 +1,128 @@
+// Package serverlist describes configured servers to people and scripts, with their secrets masked.
+package serverlist
+
+import (
+	"io"
+	"slices"
+
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/position"
+	"github.com/mcpvet/mcpvet/internal/report"
+	"github.com/mcpvet/mcpvet/internal/secret"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// State is whether a host would use an entry.
+type State string
+
+// The states.
+const (
+	Active   State = "active"
+	Disabled State = "disabled"
+	Shadowed State = "shadowed"
+	Unread   State = "unread"
+)
+
+// Server is one entry of the listing. Its JSON form is promised to scripts.
+type Server struct {
+	Name       string          `json:"name"`
+	File       string          `json:"file"`
+	Line       int             `json:"line"`
+	Host       string          `json:"host,omitempty"`
+	Origin     lint.Origin     `json:"origin"`
+	Project    string          `json:"project,omitempty"`
+	State      State           `json:"state"`
+	ShadowedBy string          `json:"shadowedBy,omitempty"`
+	Trust      lint.Trust      `json:"trust,omitempty"`
+	Transport  hosts.Transport `json:"transport,omitempty"`
+
+	Command string            `json:"command,omitempty"`
+	Args    []string          `json:"args,omitempty"`
+	Cwd     string            `json:"cwd,omitempty"`
+	Env     map[string]string `json:"env,omitempty"`
+	URL     string            `json:"url,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
+	// Other holds the rest of what a review covers, such as a command that makes headers, by its path of keys.
+	Other map[string]string `json:"other,omitempty"`
+	// Tools is null when none are saved.
+	Tools []string `json:"tools"`
+}
+
+// Of describes a config's servers, with paths that start from dir.
+func Of(doc *lint.Document, dir string) []Server {
+	host, tiers, mapper, inputs := hosts.Of(doc), hosts.TiersOf(doc), position.NewMapper(doc.File.Text), hosts.Inputs(doc)
+	var servers []Server
+	for _, server := range doc.Servers {
+		launch := secret.MaskLaunch(doc, tiers.Launch(server))
+		line, _ := mapper.Position(server.Node.Label().Start, position.Bytes)
+		s := Server{
+			Name: doc.Mask(server.Name), File: report.Path(dir, doc.File.Path), Line: line + 1, Host: host.ID, Origin: doc.Origin,
+			Project: hosts.ProjectOf(server), State: Active, Trust: server.Trust, Transport: launch.Transport,
+			Command: launch.Command, Args: launch.Args, Cwd: launch.Cwd, Env: launch.Env, URL: launch.URL, Headers: launch.Headers,
+			Other: others(doc, server, inputs),
+		}
+		switch rivals := tiers.Of(server); {
+		case server.Unread:
+			s.State = Unread
+		case host.Merge.Known && !host.Merge.PerField && rivals[0].Server != server:
+			s.State, s.ShadowedBy = Shadowed, report.Path(dir, rivals[0].Doc.File.Path)
+		case host.SwitchedOff(server.Node):
+			s.State = Disabled
+		}
+		if server.Tools != nil {
+			s.Tools = make([]string, len(server.Tools))
+		}
+		for i, tool := range server.Tools {
+			s.Tools[i] = tool.Name.Str()
+		}
+		servers = append(servers, s)
+	}
+	return servers
+}
+
+// others returns the values that a launch's digest covers, and that its usual fields do not show.
+func others(doc *lint.Document, server *lint.Server, inputs map[string]*tree.Node) map[string]string {
+	shown := []*tree.Node{server.Type, server.Cwd, server.URL}
+	if argv := hosts.Argv(server); len(argv) > 0 && !slices.ContainsFunc(argv, func(word *tree.Node) bool { return len(word.Children) > 0 }) {
+		if shown = append(shown, server.Command); server.Command.Is(tree.String) && server.Args.Is(tree.Array) {
+			shown = append(shown, server.Args)
+		}
+	}
+	values := map[string]string{}
+	var add func(path string, node *tree.Node)
+	add = func(path string, node *tree.Node) {
+		switch {
+		case slices.Contains(shown, node), len(node.Children) == 0 && node.Parent.Is(tree.Object) && (node.Parent == server.Env || node.Parent == server.Headers):
+		case node.Is(tree.Object):
+			for _, member := range node.Children {
+				add(path+"."+member.Key, member)
+			}
+		case node.Is(tree.Array):
+			values[path] = secret.Mask(doc.Mask(node.Span.Text()))
+		default:
+			values[path] = doc.Mask(secret.MaskValue(node.Key, node.Text))
+		}
+	}
+	members := hosts.LaunchMembers(server.Node)
+	for _, member := range members {
+		add(member.Key, member)
+	}
+	for _, input := range hosts.InputsUsed(members, inputs) {
+		for _, key := range []string{"default", "command", "args"} {
+			if member := input.Get(key); member != nil {
+				add("inputs."+input.Get("id").Str()+"."+key, member)
+			}
+		}
+	}
+	return values
+}
+
+// Write prints servers as "text" or "json".
+func Write(w io.Writer, format string, servers []Server) error {
+	if format == "json" {
+		return report.JSON(w, map[string][]Server{"servers": append([]Server{}, servers...)})
+	}
+	_, err := io.WriteString(w, text(servers))
+	return err
+}

@@ -1,0 +1,109 @@
+package configrules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/cmdline"
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+func commandHasArgs() *lint.Rule {
+	return &lint.Rule{
+		Name:     "command-has-args",
+		Severity: lint.Error,
+		Summary:  "a whole command line where the host expects one executable",
+		Doc: "No shell reads `command`. The host looks for a program whose name is the whole string, blanks included, and finds none. " +
+			"A path that only has blanks in its folders is left alone. Cursor splits the string itself, so there the finding is info.\n\n" +
+			"The fix splits at blanks, honours quotes, keeps backslashes and expands nothing. A line that needs a shell gets no such fix.",
+		Bad:      claudeExample(`"wiki": {"command": "wiki-mcp --stdio"}`),
+		Good:     claudeExample(`"wiki": {"command": "wiki-mcp", "args": ["--stdio"]}`),
+		Document: onEntries(checkCommandHasArgs),
+	}
+}
+
+func checkCommandHasArgs(e entry) {
+	argv := hosts.Argv(e.Server)
+	if len(argv) == 0 || e.host.KeyFor(hosts.CommandRole).Type == hosts.Strings && e.Command.Is(tree.String) {
+		return
+	}
+	words, certain := splitCommand(argv[0].Str())
+	if words == nil {
+		return
+	}
+	f := lint.Finding{
+		Span:    argv[0].Span,
+		Message: fmt.Sprintf("the command holds arguments, and %s looks for one program by that whole name, so %s does not start", e.host.Name, e.subject()),
+	}
+	switch {
+	case e.host.SplitsCommand:
+		f.Severity, f.Message = lint.Info, "the command holds arguments, which "+e.host.Name+" splits off and most hosts do not"
+	case !e.hostKnown():
+		f.Severity, f.Message = lint.Warning, "the command holds arguments, and most hosts look for one program by that whole name"
+	case !certain:
+		f.Severity = lint.Warning
+	}
+	const title = "Split the command into a program and arguments"
+	switch {
+	case slices.ContainsFunc(words, isShellOperator) || isAssignment(words[0]) || containsAny(argv[0].Text, "$(", "`", "&&", "; "):
+		f.Remedy = `Only a shell can read this line: set variables in the environment, or run it with "sh" and "-c".`
+	case e.Command.Is(tree.Array):
+		f.Fixes = []lint.Fix{{Title: title, Safe: certain, Intents: splitInto(argv[0], words)}}
+	case e.prependArgs(words[1:]) != nil:
+		// Arguments that are given twice were not meant to be.
+		repeated := len(argv) > 1 && argv[1].Text == words[1]
+		f.Fixes = []lint.Fix{{Title: title, Safe: certain && !repeated, Intents: []lint.Intent{lint.Replace{Node: argv[0], Value: words[0]}, e.prependArgs(words[1:])}}}
+	}
+	e.report(f)
+}
+
+// splitCommand returns the program and its arguments, or nil if line may be one path.
+// It is not certain when a program of that whole name is thinkable, or the blanks of a later path are in doubt.
+func splitCommand(line string) (words []string, certain bool) {
+	if !strings.ContainsAny(line, " \t") || hasDrive(line) && !strings.Contains(line, " ") {
+		return nil, false
+	}
+	words, err := cmdline.Split(line)
+	if err != nil {
+		words = strings.Fields(line) // An apostrophe may be part of a folder's name.
+	}
+	if len(words) < 2 || strings.HasPrefix(words[0], "<") {
+		return nil, false
+	}
+	first := words[0]
+	quoted := strings.ContainsAny(strings.TrimSpace(line)[:1], `"'`)
+	if quoted || !strings.ContainsAny(first, `/\`) && !strings.HasPrefix(first, "$") || isAssignment(first) {
+		plain := first == strings.ToLower(first) || slices.ContainsFunc(words, isFlag) || isAssignment(first)
+		return words, err == nil && (quoted || plain)
+	}
+	for end := 1; end < len(words); end++ {
+		if endsProgram(words[end-1], words[end:]) {
+			at := 0
+			for _, word := range words[:end] {
+				at += strings.Index(line[at:], word) + len(word)
+			}
+			return slices.Concat([]string{strings.TrimSpace(line[:min(max(at, 0), len(line))])}, words[end:]), err == nil && !strings.ContainsAny(line, `"'`) || end == 1
+		}
+	}
+	return nil, false
+}
+
+// endsProgram reports whether the path of a program ends with word, given what follows.
+func endsProgram(word string, rest []string) bool {
+	next := rest[0]
+	path := strings.ReplaceAll(word, `\`, "/")
+	folder := path[:strings.LastIndexByte(path, '/')+1]
+	switch {
+	case hasAnySuffix(strings.ToLower(word), ".exe", ".cmd", ".bat", ".sh", ".py", ".mjs"), isFlag(next), isShellOperator(next) && next != "&":
+		return true
+	case hasAnyPrefix(next, "/", "./", "../", "~/", "${", "@", "http://", "https://") || hasDrive(next):
+		return true
+	case hasAnySuffix(folder, "/bin/", "/.bin/", "/Scripts/"):
+		return true
+	}
+	goesOn := slices.ContainsFunc(rest, func(word string) bool { return strings.ContainsAny(word, `/\`) })
+	return isLauncher(path[len(folder):]) && (!goesOn || hasAnySuffix(next, ".js", ".mjs", ".ts", ".py", ".jar", ".dll"))
+}

@@ -1,0 +1,154 @@
+package configrules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+func valueType() *lint.Rule {
+	return &lint.Rule{
+		Name:     "value-type",
+		Severity: lint.Error,
+		Summary:  "a value of the wrong type, or a required one that is missing",
+		Doc: "Hosts check each entry against a schema. A number in `env`, or `args` as one string, costs the entry in some " +
+			"and the whole config in others; the message says which.\n\n" +
+			"The finding is a warning where it is not established that the host refuses the value. A fix that only changes the form is safe.",
+		Bad:      claudeExample(`"db": {"command": "db-mcp", "env": {"PORT": 5432}}`),
+		Good:     claudeExample(`"db": {"command": "db-mcp", "env": {"PORT": "5432"}}`),
+		Document: onConfig(checkValueTypes),
+	}
+}
+
+func checkValueTypes(c *config) {
+	c.checkGroupType()
+	if siblings := hosts.Siblings(c.doc); siblings.Is(tree.Object) && (siblings != c.doc.Root || !c.place.Shared) {
+		checkMembers(siblings, c.host.Siblings, func(m misfit) {
+			m.Severity = levelIf(m.unlisted, lint.Warning)
+			c.report(m.Finding)
+		})
+	}
+	keys := c.host.Keys
+	if !c.hostKnown() { // An unknown host may give any other key a meaning of its own.
+		common := []string{"command", "args", "env", "url", "headers"}
+		keys = slices.DeleteFunc(slices.Clone(keys), func(key hosts.Key) bool { return !slices.Contains(common, key.Name) })
+	}
+	for _, server := range c.doc.Servers {
+		if e := (entry{c, server}); server.Node.Is(tree.Object) {
+			checkMembers(server.Node, keys, e.reportMisfit)
+		} else {
+			e.reportNoObject()
+		}
+	}
+}
+
+func (c *config) checkGroupType() {
+	root, group := c.doc.Root, hosts.Proper(c.doc)
+	switch {
+	case root.Known() && !root.Is(tree.Object) && !root.Is(tree.Null) && len(c.doc.Servers) == 0 && len(c.doc.Faults) == 0:
+		c.report(lint.Finding{Span: opening(root), Message: fmt.Sprintf("the file must hold an object, not %s, so %s loads no servers", kindOf(root), c.host.Name)})
+	case !group.Known() || group.Is(tree.Null) || !c.hostKnown() || c.place.Instead != "":
+	case c.place.Origin == lint.FromPlugin && c.place.Shared && c.host.ID == hosts.ClaudeCodePlugin: // It may list paths.
+	case c.host.Listed && !group.Is(tree.Array) && !hosts.IsEntry(group):
+		c.report(lint.Finding{
+			Span: opening(group), Fixes: asList(group),
+			Message: fmt.Sprintf("%s reads %s as a list of entries with a name each, not as %s", c.host.Name, quote(group.Key), kindOf(group)),
+		})
+	case !c.host.Listed && !group.Is(tree.Object):
+		c.report(lint.Finding{
+			Span: opening(group), Fixes: asMap(group), Severity: levelIf(group.Is(tree.Array) && len(group.Children) == 0, lint.Warning),
+			Message: fmt.Sprintf("%s reads %s as an object of servers by name, not as %s", c.host.Name, quote(group.Key), kindOf(group)),
+		})
+	}
+}
+
+func asList(group *tree.Node) []lint.Fix {
+	var list []any
+	for _, server := range group.Members() {
+		if !server.Is(tree.Object) {
+			return nil
+		}
+		list = append(list, append(lint.Object{{Key: "name", Value: server.Key}}, withoutName(server)...))
+	}
+	if list == nil {
+		return nil
+	}
+	return safeFix("Make it a list", lint.Replace{Node: group, Value: list})
+}
+
+func asMap(group *tree.Node) []lint.Fix {
+	servers, taken := lint.Object{}, map[string]bool{"": true}
+	for _, server := range group.Items() {
+		name := server.Get("name").Str()
+		if taken[name] {
+			return nil
+		}
+		servers, taken[name] = append(servers, lint.Member{Key: name, Value: withoutName(server)}), true
+	}
+	if !group.Is(tree.Array) {
+		return nil
+	}
+	return safeFix("Make it an object", lint.Replace{Node: group, Value: servers})
+}
+
+func withoutName(server *tree.Node) lint.Object {
+	members := lint.Object{}
+	for _, member := range server.Children {
+		if member.Key != "name" {
+			members = append(members, lint.Member{Key: member.Key, Value: member})
+		}
+	}
+	return members
+}
+
+func (e entry) reportNoObject() {
+	if isNote(e.Name) && !e.hostKnown() {
+		return
+	}
+	f := lint.Finding{Span: spanOf(e.Node), Message: fmt.Sprintf("%s must be an object, not %s%s", e.subject(), kindOf(e.Node), e.consequence())}
+	if isNote(e.Name) {
+		f.Message = fmt.Sprintf("%s takes %s for a server, which must be an object%s", e.host.Name, quote(e.Name), strings.Replace(e.consequence(), e.host.Name, "it", 1))
+		f.Severity, f.Fixes = levelIf(!e.host.FailsWhole, lint.Warning), removeFix(e.Node)
+	}
+	e.report(f)
+}
+
+func (e entry) reportMisfit(m misfit) {
+	inEnv := m.key.Role == hosts.EnvRole && m.node != nil && m.node.Parent.Key == m.key.Name
+	switch {
+	case m.node == nil && (m.key.Side == hosts.Local && e.transport() != hosts.Stdio || e.host.Member(e.Node, hosts.SourceRole) != nil):
+		return
+	case m.node.Is(tree.Null) && e.host.OnInvalid == "" && !m.node.Parent.Is(tree.Array):
+		return // Some hosts write null themselves, for a value that is not set.
+	case m.unlisted, m.key.Unconfirmed, inEnv && (e.host.EnvTypesUnconfirmed || !e.hostKnown()):
+		m.Severity = lint.Warning
+	default:
+		m.Message += e.consequence()
+	}
+	if m.node != nil && m.node == e.Command {
+		m.Fixes = slices.Concat(e.commandFormFix(), e.convertFix())
+	}
+	e.report(m.Finding)
+}
+
+func (e entry) commandFormFix() []lint.Fix {
+	written := *e.Server
+	if written.Args == nil {
+		written.Args = e.Node.Get("args")
+	}
+	var words []string
+	for _, word := range hosts.Argv(&written) {
+		if !word.Is(tree.String) {
+			return nil
+		}
+		words = append(words, word.Text)
+	}
+	if len(words) == 0 {
+		return nil
+	}
+	return safeFix("Write the command as "+e.host.Name+" does", entry{e.config, &written}.reshapeCommand(words)...)
+}
