@@ -29,6 +29,8 @@ func Resolve(root *tree.Node, ref string) *tree.Node {
 		step = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
 		if index, err := strconv.Atoi(step); err == nil && index >= 0 && index < len(n.Items()) {
 			n = n.Children[index]
+		} else if n.Is(tree.Array) && n.Partial {
+			n = &tree.Node{State: tree.Unknown}
 		} else {
 			n = n.Get(step)
 		}
@@ -37,12 +39,17 @@ func Resolve(root *tree.Node, ref string) *tree.Node {
 }
 
 func anchored(root *tree.Node, name string) (found *tree.Node) {
+	incomplete := false
 	root.Walk(func(n *tree.Node) bool {
 		if n.Get("$anchor").Str() == name || n.Get("$dynamicAnchor").Str() == name || n.Get("$id").Str() == "#"+name {
 			found = n
 		}
+		incomplete = incomplete || n.Partial || n.IsUnknown()
 		return found == nil
 	})
+	if found == nil && incomplete {
+		return &tree.Node{State: tree.Unknown}
+	}
 	return found
 }
 

@@ -83,7 +83,7 @@ func checkMethods(pass *lint.Pass, tool *lint.Tool) {
 
 func checkSensitiveParams(pass *lint.Pass, tool *lint.Tool) {
 	for _, param := range tool.Params() {
-		if kind := sensitiveKind(traits.Words(param.Key)); kind != "" && !typesOf(param).only(booleanType) {
+		if kind := sensitiveKind(traits.Words(param.Key)); kind != "" && typesOf(param)&^(booleanType|nullType) != 0 {
 			pass.Report(lint.Finding{
 				Span: param.Label(), Param: param.Key,
 				Message: fmt.Sprintf("%s looks like %s, which OpenAI's app review does not want as an input", quote(param.Key), kind),

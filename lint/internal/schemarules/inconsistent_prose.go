@@ -62,6 +62,7 @@ func (w *walker) checkStatedNeed(s, description *tree.Node, types typeSet) {
 // mayBeConditional reports whether a parameter may be needed only at times: for one of the tool's actions, or in a branch.
 func (w *walker) mayBeConditional(s *tree.Node) bool {
 	return hasAny(w.root, "anyOf", "oneOf", "allOf", "if", "$ref", "dependentRequired") || hasAny(s, "default", "required") || w.tool.Node.Get("required") != nil ||
+		w.root.Get("properties").Partial ||
 		slices.ContainsFunc(w.tool.Params(), func(param *tree.Node) bool { return param.Get("enum") != nil && !w.tool.Optional(param) })
 }
 
@@ -82,7 +83,7 @@ func requiredMark(text string) int {
 
 // mayBeNull recognises how strict modes write an optional parameter: required, and nullable.
 func mayBeNull(s *tree.Node, types typeSet) bool {
-	return types&nullType != 0 || hasAny(s, "nullable", "anyOf", "oneOf")
+	return types&nullType != 0 || types == 0 && s.Get("type") != nil || hasAny(s, "nullable", "anyOf", "oneOf")
 }
 
 // optionalMark returns where a description says outright that its parameter is optional, or -1.

@@ -47,10 +47,12 @@ func (w *walker) checkReference(ref *tree.Node) {
 	}
 }
 
-// embedsDocuments reports whether a definition has an address of its own, which a $ref may name.
+// embedsDocuments reports whether a definition may have an address of its own, which a $ref may name.
 func (w *walker) embedsDocuments() bool {
 	hasID := func(definition *tree.Node) bool { return definition.Get("$id") != nil }
-	return slices.ContainsFunc(w.root.Get("$defs").Members(), hasID) || slices.ContainsFunc(w.root.Get("definitions").Members(), hasID)
+	return slices.ContainsFunc([]*tree.Node{w.root.Get("$defs"), w.root.Get("definitions")}, func(block *tree.Node) bool {
+		return block.IsUnknown() || block != nil && block.Partial || slices.ContainsFunc(block.Members(), hasID)
+	})
 }
 
 func (w *walker) reportDangling(ref *tree.Node) {

@@ -264,7 +264,7 @@ func (p *portability) checkRareMember(s, member *tree.Node) {
 	if member.Key == "$ref" {
 		p.found(providers.Reference, member.Label(), `uses "$ref"`, nil)
 	}
-	if allowsOldForm(p.root, member) {
+	if allowsOldForm(p.root, member) && p.root.Get("$schema").Known() {
 		p.found(providers.OldDialect, member.Label(), "writes "+quote(member.Key)+" as only an older draft allows", func() []lint.Fix { return p.leaveOldDialect(s, member) })
 	} else if p.matters(providers.ForeignKeyword) && !slices.Contains(providers.GeminiKeywords, member.Key) {
 		p.found(providers.ForeignKeyword, member.Label(), "has "+quote(member.Key), nil)

@@ -82,7 +82,8 @@ func (w *walker) enter(keyword string, inner *tree.Node, visit func(*walker, *tr
 
 // isBareParams recognises a root that lists its parameters with no object schema around them.
 func isBareParams(root *tree.Node) bool {
-	return !root.Get("type").Is(tree.String) && !hasAny(root, "properties", "items", "additionalProperties", "$ref", "anyOf", "oneOf", "allOf") &&
+	declared := root.Get("type")
+	return (declared == nil || declared.Is(tree.Object)) && !hasAny(root, "properties", "items", "additionalProperties", "$ref", "anyOf", "oneOf", "allOf") &&
 		slices.ContainsFunc(root.Children, looksLikeParam)
 }
 
