@@ -49,6 +49,11 @@ const (
 	Hashed                    // the end gives way to a hash, so that names stay distinct
 )
 
+// String says what the host does, as a predicate.
+func (o Overflow) String() string {
+	return [...]string{Dropped: "loses the tool", Cut: "cuts its end off", CutMiddle: "cuts its middle out", Hashed: "swaps its end for a hash"}[o]
+}
+
 // ToolName is a tool's name as the model sees it.
 type ToolName struct {
 	// Name is the result. A hash in it stands for the host's own.

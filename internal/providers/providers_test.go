@@ -1,6 +1,7 @@
 package providers
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -8,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/mcpvet/mcpvet/internal/hosts"
 )
 
 func TestBadCharacter(t *testing.T) {
@@ -42,19 +45,24 @@ func TestEveryFormHasAKnownObjector(t *testing.T) {
 var update = flag.Bool("update", false, "rewrite the generated tables")
 
 func TestDocsAreFresh(t *testing.T) {
-	const path, begin, end = "../../docs/tools.md", "<!-- generated: providers -->\n", "<!-- end -->\n"
+	const path, end = "../../docs/tools.md", "<!-- end -->\n"
 	data, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	before, rest, _ := strings.Cut(strings.ReplaceAll(string(data), "\r\n", "\n"), begin)
-	got, after, found := strings.Cut(rest, end)
-	switch want := namesTable() + refusalsTable() + strictTable(); {
-	case found && *update:
-		if err := os.WriteFile(path, []byte(before+begin+want+end+after), 0o644); err != nil {
+	stored := strings.ReplaceAll(string(data), "\r\n", "\n")
+	fresh := stored
+	for name, tables := range map[string]string{"providers": namesTable() + refusalsTable() + strictTable(), "hosts": hostsTable()} {
+		begin := "<!-- generated: " + name + " -->\n"
+		before, rest, _ := strings.Cut(fresh, begin)
+		_, after, _ := strings.Cut(rest, end)
+		fresh = before + begin + tables + "\n" + end + after
+	}
+	if *update {
+		if err := os.WriteFile(path, []byte(fresh), 0o644); err != nil {
 			t.Fatal(err)
 		}
-	case got != want:
+	} else if fresh != stored {
 		t.Error("docs/tools.md is stale: run go test ./internal/providers -update")
 	}
 }
@@ -132,5 +140,30 @@ func strictTable() string {
 		}
 		table += row(code(mode.ID), code(mode.Refused...), code(mode.Formats...), strings.Join(demands, "; "))
 	}
-	return table + "\n"
+	return table
+}
+
+func hostsTable() string {
+	table := heading("Host", "Name", "Longest name", "Most tools", "Longest description")
+	for _, host := range hosts.All() {
+		t, name := host.Tools, "not known"
+		if host.VariantOf != "" || !t.Named && t.MaxName == 0 && t.MaxTools == 0 {
+			continue
+		}
+		if t.Named {
+			name = code(host.ToolName("docs", "files.read").Name)
+		}
+		longest, most := limit(t.MaxName), limit(cmp.Or(t.MaxPerServer, t.MaxTools))
+		if t.MaxName > 0 {
+			longest += ", then it " + t.Overflow.String()
+		}
+		if t.MaxPerServer > 0 {
+			most += " a server"
+		}
+		if t.OverTools != "" {
+			most += ", then it " + t.OverTools
+		}
+		table += row(host.Name, name, longest, most, limit(t.MaxDescription))
+	}
+	return table
 }

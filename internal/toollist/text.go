@@ -65,7 +65,7 @@ func WriteText(w io.Writer, entries []Entry) error {
 	if len(headings) > 1 {
 		fmt.Fprintf(&out, "In all, %s\n", totals(entries))
 	}
-	out.WriteString(`A dash means that nothing tells, so hosts assume the worst.` + "\n")
+	out.WriteString(`A dash means that nothing tells. Hosts see only annotations, and assume the worst without them.` + "\n")
 	fmt.Fprintf(&out, "Tokens are an estimate: one for each %g bytes of name, description and input schema, as compact JSON.\n", bytesPerToken)
 	_, err := io.WriteString(w, out.String())
 	return err

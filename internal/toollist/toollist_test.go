@@ -94,8 +94,13 @@ func TestTable(t *testing.T) {
 		{"name": "delete_lease", "inputSchema": {"type": "object"}},
 		{"name": "zork\u001b[2J", "inputSchema": {"type": "object"}}]`))
 	const want = `tools.json
+  TOOL          EFFECT    TOLD BY      IDEMPOTENT  WORLD   PARAMS  TOKENS  SOURCE
+  list_leases   reads     annotations  yes         closed       1      17  tools.json:1
+  delete_lease  destroys  name         yes         -            0      12  tools.json:1
+  zork\x1b[2J   unknown   -            -           -            0      12  tools.json:1
+  3 tools (reads 1, destroys 1, unknown 1), about 41 tokens
 `
-	if err != nil || !strings.HasPrefix(out.String(), want+"x") {
+	if err != nil || !strings.HasPrefix(out.String(), want) {
 		t.Errorf("got %v and\n%s", err, out.String())
 	}
 }

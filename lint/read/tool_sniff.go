@@ -23,7 +23,7 @@ func mentionsTools(path string, text []byte) bool {
 	}
 	return namedForTools(path) ||
 		bytes.Contains(text, []byte("Hint")) && hasAnyKey(text, hintKeys) ||
-		bytes.Contains(text, []byte("eclarations")) && hasAnyKey(text, geminiKeys) ||
+		hasKey(text, "parametersJsonSchema", opensMap) || bytes.Contains(text, []byte("eclarations")) && hasAnyKey(text, geminiKeys) ||
 		hasKey(text, "function", opensMap) || hasKey(text, "desc", anyValue) && hasKey(text, "arguments", opensCollection) ||
 		hasKey(text, "parameters", opensMap) && hasKey(text, "properties", opensMap) && !isAPIDescription(text)
 }

@@ -69,7 +69,7 @@ func toolDialect(path string, text []byte) (dialect syntax.Dialect, ok bool) {
 		return syntax.Dialect{Comments: syntax.Refused, TrailingCommas: syntax.Refused}, true
 	}
 	// A file that was named may be YAML under any name, such as standard input.
-	return syntax.Dialect{Format: syntax.YAML}, bytes.HasPrefix(text, []byte("tools:"))
+	return syntax.Dialect{Format: syntax.YAML}, extension(path) == "" || bytes.HasPrefix(text, []byte("tools:"))
 }
 
 // isLineByLine reports whether text opens with a line that is one object, and another object follows.

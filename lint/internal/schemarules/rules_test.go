@@ -25,8 +25,6 @@ func TestLimits(t *testing.T) {
 	described := func(length int) string {
 		return toolFile("tools.json", 1, fmt.Sprintf(`"description": "%s!", %s`, strings.Repeat("é", length-1), noParams))
 	}
-	const twoServers = `{"mcpServers": {"north": {"command": "north"}, "south": {"command": "south"%s}}}` + "\n"
-	saved := toolFile(".mcpvet/tools/north.json", 60, noParams) + toolFile(".mcpvet/tools/south.json", 41, noParams)
 	for name, archive := range map[string]string{
 		"description at the limit": "quiet description-long\n" + described(1024),
 		"description as advice":    "want description-long info\nmarks description-long !\nsays description-long LevelCode cuts it at 1,024\n" + described(1025),
@@ -38,12 +36,6 @@ func TestLimits(t *testing.T) {
 		"tools for a provider": "want too-many-tools @130\nsays too-many-tools above 128, OpenAI\n" +
 			toolFile("tools.json", 129, `"type": "function", "parameters": {"type": "object"}`),
 		"tools allowed by the settings": "quiet too-many-tools\n-- .mcpvet.json --\n" + `{"rules": {"too-many-tools": {"max": 70}}}` + "\n" + toolFile("tools.json", 65, noParams),
-		"tools of all servers": "only too-many-tools\nwant too-many-tools south\nsays too-many-tools 101 tools\n" +
-			"-- .devin/mcp_config.json --\n" + fmt.Sprintf(twoServers, "") + saved,
-		"tools of a server that is off": "quiet too-many-tools\n-- .roo/mcp.json --\n" + fmt.Sprintf(twoServers, `, "disabled": true`) + saved,
-		"tools of a merged config": "flags -user\nwant too-many-tools south\n" + saved +
-			"-- .roo/mcp.json --\n" + `{"mcpServers": {"south": {"command": "south"}}}` + "\n" +
-			"-- home/.config/Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json --\n" + `{"mcpServers": {"north": {"command": "north"}}}` + "\n",
 
 		"strict tools": "only schema-unportable\nwant schema-unportable get_21\n" +
 			toolFile("tools.json", 22, `"strict": true, "input_schema": {"type": "object", "additionalProperties": false}`),

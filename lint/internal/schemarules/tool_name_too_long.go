@@ -37,10 +37,6 @@ const (
 	directoryNameLimit = 64
 )
 
-var overflowEffects = map[hosts.Overflow]string{
-	hosts.Dropped: "loses the tool", hosts.Cut: "cuts its end off", hosts.CutMiddle: "cuts its middle out", hosts.Hashed: "swaps its end for a hash",
-}
-
 func checkNameLength(pass *lint.Pass, tool *lint.Tool) {
 	name := tool.Name.Str()
 	if name == "" || reportOverProviders(pass, tool) || !isMCP(tool) {
@@ -57,7 +53,7 @@ func checkNameLength(pass *lint.Pass, tool *lint.Tool) {
 	eachHost(func(host *hosts.Host) {
 		seen := host.ToolName(server, name)
 		if seen.TooLong {
-			effects = append(effects, fmt.Sprintf("%s %s (limit %d)", host.Name, overflowEffects[host.Tools.Overflow], host.Tools.MaxName))
+			effects = append(effects, fmt.Sprintf("%s %s (limit %d)", host.Name, host.Tools.Overflow, host.Tools.MaxName))
 		}
 		if seen.TooLong && (known != "" || host.Tools.Overflow == hosts.Dropped && len(a.named) == 0) {
 			level = lint.Warning
@@ -114,7 +110,7 @@ func checkSavedNameLengths(pass *lint.Pass, server *lint.Server) {
 				Severity: lint.Warning,
 				Tool:     tool.Name.Str(),
 				Message: fmt.Sprintf("with this server's name, tool %s comes to %d characters, and above %d %s %s",
-					quote(tool.Name.Str()), len(seen.Full), host.Tools.MaxName, host.Name, overflowEffects[host.Tools.Overflow]),
+					quote(tool.Name.Str()), len(seen.Full), host.Tools.MaxName, host.Name, host.Tools.Overflow),
 				Remedy: "shorten the server's name, or the tool's",
 			})
 		}
