@@ -14,8 +14,10 @@ type opening struct {
 }
 
 // opensWith reports whether the description opens with a form of word.
-func (o opening) opensWith(word string) bool {
-	return len(o.first) >= len(word) && strings.EqualFold(o.first[:len(word)], word)
+func (o opening) opensWith(word string) bool { return hasPrefixFold(o.first, word) }
+
+func hasPrefixFold(text, prefix string) bool {
+	return len(text) >= len(prefix) && strings.EqualFold(text[:len(prefix)], prefix)
 }
 
 // maxOpening bounds, in words, how much of a first sentence is read.
@@ -23,13 +25,13 @@ const maxOpening = 32
 
 var (
 	leadIns = []string{"this", "the", "a", "an", "tool", "function", "endpoint", "method", "command", "use", "used", "call", "it", "to", "for",
-		"will", "can", "is", "be", "you", "your", "allows", "lets", "helps", "attempts", "tries", "users", "when", "need", "want", "that", "which", "bulk", "batch", "mcp", "api"}
+		"will", "can", "is", "be", "you", "your", "allows", "lets", "helps", "attempts", "tries", "user", "users", "when", "need", "needs", "want", "wants", "asks", "should", "only", "that", "which", "bulk", "batch", "mcp", "api"}
 	determiners   = []string{"a", "an", "the", "it", "them", "its", "their", "this", "one", "all", "any", "each", "every", "multiple", "new", "existing"}
 	prepositions  = []string{"for", "of", "on", "in", "from", "by", "at", "with", "about", "and", ","}
 	questionWords = []string{"what", "who", "how"}
 	negations     = []string{"not", "non", "never", "no", "without", "nothing", "t", "cannot", "instead", "than", "unless"}
 	// subordinators start a clause about something other than what the tool does.
-	subordinators = []string{"that", "which", "who", "how", "whether", "when", "before", "after", "to", "so", "can", "such", "like", "including", "e"}
+	subordinators = []string{"that", "which", "who", "how", "whether", "when", "before", "after", "to", "so", "can", "such", "like", "including", "e.g"}
 )
 
 // appendSentence appends the words of text's first sentence. A comma or slash is the word ",".
@@ -38,14 +40,15 @@ func appendSentence(words []string, text string) []string {
 	depth := 0
 	for i := 0; i < len(text) && len(words) < maxOpening; i++ {
 		switch c := text[i]; {
-		case c == '(' || c == '[':
+		case c == ' ':
+		case c == '(' || c == '[' || c == '<' && len(words) == 0:
 			depth++
-		case c == ')' || c == ']':
+		case c == ')' || c == ']' || c == '>' && len(words) == 0:
 			depth = max(depth-1, 0)
 		case depth > 0:
 		case isWordByte(c):
 			end := i
-			for end < len(text) && (isWordByte(text[end]) || text[end] == '-' || text[end] == '_') {
+			for end < len(text) && (isWordByte(text[end]) || text[end] == '-' || text[end] == '_' || text[end] == '.' && end+1 < len(text) && 'a' <= text[end+1] && text[end+1] <= 'z') {
 				end++
 			}
 			words, i = append(words, text[i:end]), end-1
@@ -72,6 +75,7 @@ func (v Vocabulary) readOpening(description string) opening {
 	plain, s := v.plainForm(words[0])
 	o := opening{first: words[0], sure: s.role == verb || len(words) > 1 && among(words[1], determiners)}
 	isConjugated := plain != words[0] && len(words) > 1 && !among(words[1], prepositions)
+	o.sure = o.sure || s.effect.writes() && len(words) > 2 && isJoint(words[1]) && v.isSureWrite(words[2])
 	switch {
 	case among(plain, reportingVerbs), among(plain, questionWords), strings.EqualFold(plain, "resolve") && (among("to", words) || among("into", words)):
 		s.effect = reads
@@ -84,16 +88,31 @@ func (v Vocabulary) readOpening(description string) opening {
 		s.effect = performs
 	}
 	o.reading = reading{s.effect, FromDescription, plain}
-	if second := v.joinedWrite(words); second.effect > o.effect && (o.effect != unknown || s.role != noRole) {
+	if second := v.joinedWrite(words); second.effect > o.effect && (o.effect != unknown || s.role != noRole || v.isSureWrite(second.word)) {
 		o.reading, o.joined = second, true
 	} else if second.effect == performs && o.effect == reads {
 		o.reading = second
 	}
-	if !o.effect.writes() && saysReadOnly(description, words) {
+	if strings.EqualFold(plain, "create") && len(words) > 2 && isUpsert(words[1], words[2]) {
+		o.reading = upsert(FromDescription)
+	}
+	if !o.effect.writes() && !(o.effect == reads && o.sure) && saysReadOnly(description, words) {
 		o.reading, o.sure = reading{reads, FromDescription, "read-only"}, true
 	}
 	return o
 }
+
+func (v Vocabulary) isSureWrite(word string) bool {
+	_, s := v.plainForm(word)
+	return s.role == verb && s.effect.writes()
+}
+
+// isUpsert reports whether the words after a verb that adds make it overwrite too.
+func isUpsert(joint, next string) bool {
+	return strings.EqualFold(joint, "or") && (hasPrefixFold(next, "update") || hasPrefixFold(next, "edit"))
+}
+
+func upsert(source Source) reading { return reading{disrupts, source, "create or update"} }
 
 // isShell reports whether word names what runs any command that it is given.
 func isShell(word string) bool { return word == "shell" || word == "terminal" || word == "process" }
@@ -112,14 +131,14 @@ func (v Vocabulary) verbAt(words []string) int {
 
 // plainForm undoes -s and -ing.
 func (v Vocabulary) plainForm(word string) (string, sense) {
-	known := func(w string) bool { return v.sense(w).role != noRole || among(w, reportingVerbs) }
-	if known(word) {
-		return word, v.sense(word)
+	if s := v.sense(word); s.role != noRole || among(word, reportingVerbs) || !strings.HasSuffix(word, "s") && !strings.HasSuffix(word, "ing") {
+		return word, s
 	}
 	for _, ending := range [...]struct{ inflected, plain string }{{"s", ""}, {"es", ""}, {"ies", "y"}, {"ing", ""}, {"ing", "e"}, {"ting", ""}} {
-		if stem, ok := strings.CutSuffix(word, ending.inflected); ok && known(stem+ending.plain) {
-			plain := stem + ending.plain
-			return plain, v.sense(plain)
+		if stem, ok := strings.CutSuffix(word, ending.inflected); ok {
+			if s := v.sense(stem + ending.plain); s.role != noRole || among(stem+ending.plain, reportingVerbs) {
+				return stem + ending.plain, s
+			}
 		}
 	}
 	return word, sense{}
@@ -141,11 +160,16 @@ var readingDeeds = []string{"search", "searches", "lookup", "analysis", "screens
 func (v Vocabulary) joinedWrite(words []string) reading {
 	var said reading
 	chained := true // nothing but verbs so far
-	for i := 1; i < len(words) && !among(words[i], subordinators); i++ {
-		if isJoint(words[i]) {
+	afterJoint := false
+	for i := 1; i < len(words); i++ {
+		wasJoined := afterJoint
+		if afterJoint = isJoint(words[i]); afterJoint {
 			continue
 		}
-		if !isJoint(words[i-1]) {
+		if among(words[i], subordinators) {
+			break
+		}
+		if !wasJoined {
 			chained = false
 			continue
 		}
@@ -167,58 +191,3 @@ func (v Vocabulary) joinedWrite(words []string) reading {
 var inverses = []string{"remove", "revoke", "unassign", "unset", "clear", "stop"}
 
 func isJoint(word string) bool { return word == "," || among(word, conjunctions) }
-
-// saysReadOnly reports whether the text calls the tool itself read-only, as its first words or in a sentence of its own.
-func saysReadOnly(description string, words []string) bool {
-	return among("read-only", words[:min(len(words), 3)]) && !among(words[0], negations) ||
-		strings.Contains(description, ". Read-only.") || strings.HasPrefix(description, "[READ-ONLY]")
-}
-
-// warnings say that a tool which writes may destroy.
-var warnings = []string{"irreversibl", "cannot be undone", "can't be undone", "permanently", "overwrit", "destructive",
-	"replaces the existing", "replaces existing"}
-
-// warning returns the first warning that the description gives and does not deny.
-func warning(description string) (string, bool) {
-	text := strings.ToLower(description)
-	for _, phrase := range warnings {
-		at := strings.Index(text, phrase)
-		if at < 0 || isDenied(text[:at]) {
-			continue
-		}
-		end := at + len(phrase)
-		for end < len(text) && isWordByte(text[end]) {
-			end++
-		}
-		return text[at:end], true
-	}
-	return "", false
-}
-
-// isDenied reports whether one of the last three words of before negates what follows.
-func isDenied(before string) bool {
-	before = before[strings.LastIndexAny(before, ".;:\n")+1:]
-	words := strings.FieldsFunc(before, func(c rune) bool { return c < 'a' || c > 'z' })
-	for _, word := range words[max(len(words)-3, 0):] {
-		if among(word, negations) {
-			return true
-		}
-	}
-	return false
-}
-
-// keepingWords, by their stems, show that a result is kept or that work goes on after the call.
-var keepingWords = []string{"sav", "writ", "stor", "creat", "upload", "cach", "file", "disk", "path", "director", "folder", "local", "job", "bucket", "credit"}
-
-// onlyReturns reports whether a description says enough, and nothing of keeping what the tool makes.
-func onlyReturns(description string) bool {
-	words := strings.FieldsFunc(strings.ToLower(description), func(c rune) bool { return c < 'a' || c > 'z' })
-	for _, word := range words {
-		for _, stem := range keepingWords {
-			if strings.HasPrefix(word, stem) {
-				return false
-			}
-		}
-	}
-	return len(words) >= 4
-}

@@ -10,7 +10,7 @@ import (
 // Words splits a name in snake, kebab, dotted or camel case into its words, in lower case.
 // "getHTTPStatus_v2" gives get, http, status and v2.
 func Words(name string) []string {
-	words := appendWords(make([]string, 0, 4), name)
+	words := appendWords(make([]string, 0, 5), name)
 	for i, word := range words {
 		words[i] = strings.ToLower(word)
 	}
@@ -20,6 +20,10 @@ func Words(name string) []string {
 func appendWords(words []string, name string) []string {
 	start, previous := 0, ' '
 	for i, c := range name {
+		if 'a' <= c && c <= 'z' {
+			previous = c
+			continue
+		}
 		inWord := unicode.IsLetter(c) || unicode.IsDigit(c)
 		if !inWord || unicode.IsUpper(c) && (!unicode.IsUpper(previous) || endsAcronym(name[i+utf8.RuneLen(c):])) {
 			if i > start {
@@ -86,6 +90,9 @@ func readName(terms []term, opening opening) reading {
 			continue
 		}
 		next := terms[i+1]
+		if i > 0 && terms[i-1].effect == adds && isUpsert(terms[i].word, next.word) {
+			return upsert(FromName)
+		}
 		joinsVerbs := i > 0 && terms[i-1].role >= either
 		switch {
 		case next.effect.writes() && (next.role >= either || joinsVerbs || opening.effect != reads):
@@ -99,15 +106,28 @@ func readName(terms []term, opening opening) reading {
 	return said
 }
 
+// picks reports whether the description takes t for the tool's verb.
+func (o opening) picks(t term) bool {
+	if t.effect == reads {
+		return o.effect == reads && (t.role == verb || t.role == either && (o.opensWith(t.word) || strings.EqualFold(t.word, "list")))
+	}
+	return t.effect.writes() && o.effect.writes() && t.role >= either && o.opensWith(t.word)
+}
+
 func readClause(terms []term, opening opening) reading {
 	head := slices.IndexFunc(terms, func(t term) bool { return t.role >= either })
 	if head < 0 {
 		return readNouns(terms, opening)
 	}
+	// A name may open with a namespace that looks like a verb: "compute_disk_update", "deploy_list_targets".
+	// The description then shows which word is the verb.
+	if later := slices.IndexFunc(terms[head:], opening.picks); later > 0 && !opening.opensWith(terms[head].word) && !terms[head].effect.destroys() {
+		head += later
+	}
 	switch terms[head].effect {
 	case reads:
 		return readReader(terms, head, opening)
-	case performs, derives, produces:
+	case performs, shows, derives, produces:
 		return readVague(terms[head:], opening)
 	}
 	return readWriter(terms, head, opening)
@@ -146,6 +166,9 @@ func readVague(terms []term, opening opening) reading {
 	if terms[0].effect != performs {
 		if opening.effect == reads || opening.effect.writes() {
 			return opening.reading
+		}
+		if len(terms) > 1 && terms[0].role != verb && terms[1].sense == (sense{reads, verb}) { // "debug_get_state"
+			return terms[1].reading()
 		}
 		return terms[0].reading()
 	}
@@ -209,13 +232,15 @@ func readNouns(terms []term, opening opening) reading {
 	}
 	first, last := terms[0], terms[len(terms)-1]
 	switch {
+	case strings.EqualFold(first.word, "place") && (hasPrefixFold(last.word, "order") || hasPrefixFold(last.word, "bet")): // spends money
+		return reading{disrupts, FromName, first.word + " " + last.word}
 	case opening.effect != unknown:
 		return opening.reading
 	case first.effect > reads && last.effect == reads: // "log_usage" writes, and "build_status" does not
 		return reading{produces, FromName, first.word}
-	case last.effect == reads && !(opening.sure && opening.opensWith(first.word)):
+	case last.effect == reads && !slices.ContainsFunc(terms, func(t term) bool { return t.effect.writes() }) && !(opening.sure && opening.opensWith(first.word)):
 		// The first word might be a verb that we do not know, unless it is a plural or a known noun.
-		if first.effect == reads || strings.HasSuffix(first.word, "s") && !strings.HasSuffix(first.word, "ss") || among(last.word, answers) {
+		if first.effect == reads || strings.HasSuffix(first.word, "s") && !strings.HasSuffix(first.word, "ss") || among(last.word, answers) && !looksLikeVerb(first.word) {
 			return last.reading()
 		}
 	case len(terms) > 1 && among(first.word, selectors) && strings.HasSuffix(last.word, "s"):
@@ -226,8 +251,16 @@ func readNouns(terms []term, opening opening) reading {
 	return reading{}
 }
 
-// answers are nouns that tools report and hardly ever act on.
-var answers = []string{"info", "stats", "statistics", "overview", "health", "help", "exists"}
+// answers are nouns that tools report and seldom act on.
+var answers = []string{"info", "stats", "statistics", "overview", "health", "help", "exists", "status", "summary", "details", "analytics",
+	"capabilities", "guide", "guidance", "insights", "trends", "recommendations", "breakdown"}
+
+// looksLikeVerb reports whether a word that we do not know is built as English verbs are.
+func looksLikeVerb(word string) bool {
+	word = strings.ToLower(word)
+	return slices.ContainsFunc([]string{"ate", "ize", "ise", "ify"}, func(ending string) bool { return strings.HasSuffix(word, ending) }) ||
+		strings.HasPrefix(word, "un") || strings.HasPrefix(word, "re")
+}
 
 // selectors open a name that asks for things: "recent_orders".
 var selectors = []string{"top", "recent", "latest", "current", "similar", "related", "popular", "trending", "upcoming", "nearby", "my"}

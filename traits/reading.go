@@ -13,24 +13,23 @@ func (r reading) trait(value bool) Trait {
 	return Trait{value, r.source, "the " + string(r.source) + ` says "` + strings.ToLower(r.word) + `"`}
 }
 
-// read tells what a tool does from the words of its name and from its description.
-func (v Vocabulary) read(words []string, description string) reading {
+// read tells what a tool does from the words of its name and from its description. Where said is no reason
+// to think that the tool destroys, harm may be one.
+func (v Vocabulary) read(words []string, description string) (said, harm reading) {
 	terms := make([]term, 0, 12)
 	for _, word := range words {
 		terms = append(terms, term{word, v.sense(word)})
 	}
-	said := readName(terms, v.readOpening(description))
-	if said.effect == derives && onlyReturns(description) {
+	opening := v.readOpening(description)
+	said = readName(terms, opening)
+	if said.effect == shows && !saysKept(description) || said.effect == derives && len(description) >= shortestAccount && !saysKept(description) {
 		said.effect = reads
 	}
-	return said
+	if opening.effect.destroys() {
+		harm = opening.reading
+	}
+	return said, harm
 }
 
-// harm returns the description's reason to think that a tool destroys, where its name gives none.
-func (v Vocabulary) harm(description string) (reading, bool) {
-	if opening := v.readOpening(description); opening.effect.destroys() {
-		return opening.reading, true
-	}
-	phrase, ok := warning(description)
-	return reading{disrupts, FromDescription, phrase}, ok
-}
+// shortestAccount is the length from which a description would have mentioned that a result is kept.
+const shortestAccount = 24

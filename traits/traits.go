@@ -68,12 +68,12 @@ func Of(tool Tool) Traits { return Vocabulary{}.Of(tool) }
 func (v Vocabulary) Of(tool Tool) Traits {
 	var buffer [12]string
 	words := appendWords(buffer[:0], v.withoutHostPrefix(tool.Name))
-	var said reading
+	var said, harm reading
 	if tool.Hints.ReadOnly == nil || !*tool.Hints.ReadOnly {
-		said = v.read(words, tool.Description)
+		said, harm = v.read(words, tool.Description)
 	}
 	t := Traits{ReadOnly: readOnly(tool.Hints, said), OpenWorld: openWorld(tool.Hints, words)}
-	t.Destructive = v.destructive(tool, said, t.ReadOnly)
+	t.Destructive = destructive(tool, said, harm, t.ReadOnly)
 	t.Idempotent = idempotent(tool.Hints, said, t.ReadOnly)
 	t.onlyAdds = !t.ReadOnly.Value && !t.Destructive.Value && (said.effect == adds || t.Destructive.Source == FromAnnotations)
 	return t
@@ -91,7 +91,7 @@ func readOnly(hints Hints, said reading) Trait {
 	return Trait{false, FromDefault, "nothing says that it only reads"}
 }
 
-func (v Vocabulary) destructive(tool Tool, said reading, readOnly Trait) Trait {
+func destructive(tool Tool, said, harm reading, readOnly Trait) Trait {
 	switch {
 	case readOnly.Value: // the protocol gives the hint a meaning only for tools that write
 		return Trait{false, readOnly.Source, "it only reads"}
@@ -99,9 +99,11 @@ func (v Vocabulary) destructive(tool Tool, said reading, readOnly Trait) Trait {
 		return declared("destructiveHint", *tool.Hints.Destructive)
 	case said.effect.destroys():
 		return said.trait(true)
-	}
-	if harm, ok := v.harm(tool.Description); ok {
+	case harm.effect.destroys():
 		return harm.trait(true)
+	}
+	if phrase, ok := warning(tool.Description); ok {
+		return reading{disrupts, FromDescription, phrase}.trait(true)
 	}
 	if said.effect <= reads { // a name that reads says nothing of the writes that the author admits to
 		return Trait{true, FromDefault, "the protocol assumes that a tool which writes may destroy"}

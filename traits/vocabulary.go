@@ -1,7 +1,6 @@
 package traits
 
 import (
-	"slices"
 	"strings"
 	"sync"
 )
@@ -27,6 +26,7 @@ const (
 	unknown  effect = iota
 	performs        // whatever its object does: "run a search", "run a script"
 	reads
+	shows    // presents what it reads, unless it says that it keeps the result
 	derives  // makes a result from what it reads, which it may or may not keep
 	produces // may or may not change something, but destroys nothing
 	adds
@@ -58,29 +58,32 @@ var senses = []struct {
 	sense
 	words string
 }{
-	{sense{reads, verb}, `get fetch retrieve describe show find inspect explain compare calculate compute analyze analyse
+	{sense{reads, verb}, `get fetch retrieve describe show find inspect explain compare calculate analyze analyse
 		browse discover enumerate summarize summarise suggest recommend predict diagnose troubleshoot explore examine
-		identify detect determine obtain whoami geocode introspect infer peek investigate assess recall`},
+		identify detect determine obtain whoami geocode introspect infer peek assess recall correlate recognize classify
+		quantify traverse`},
 	{sense{reads, either}, `list search read query lookup look view check count diff preview validate verify estimate grep glob ls
-		cat ping echo display parse extract scrape decode aggregate measure forecast lint wait screenshot stat tail locate snapshot`},
+		cat ping echo display parse extract scrape decode aggregate measure forecast lint wait screenshot stat tail locate snapshot compute audit`},
 	{sense{reads, noun}, `info information stats statistics details summary overview health help status history analytics
-		metrics usage results logs events version docs documentation exists insights trends analysis guide data metadata audit`},
+		metrics usage results logs events version docs documentation exists insights trends analysis guide data metadata
+		capabilities guidance recommendations instructions breakdown`},
 
 	{sense{performs, verb}, `execute exec eval evaluate invoke perform do manage handle interact`},
 	{sense{performs, noun}, `type shell bash terminal`},
 	{sense{performs, either}, `run call use take click press drag fill tap swipe`},
 
-	{sense{derives, verb}, `render convert translate encode transcribe visualize visualise`},
+	{sense{derives, verb}, `convert translate encode transcribe`},
+	{sense{shows, verb}, `render visualize visualise`},
 	{sense{derives, either}, `export download capture think`},
 
-	{sense{produces, verb}, `generate synthesize simulate navigate compress compile compose`},
+	{sense{produces, verb}, `generate synthesize simulate navigate compress compile compose prepare investigate encrypt decrypt`},
 	{sense{produces, either}, `open load connect disconnect resolve select scan crawl plot draw
-		ask print pack focus scroll hover zoom`},
-	{sense{produces, noun}, `build test format review report monitor map filter sort rank score request track trace
+		ask print pack sign debug focus scroll hover zoom`},
+	{sense{produces, noun}, `build package test format review report monitor map filter sort rank score request track trace
 		research plan process`},
 
 	{sense{adds, verb}, `create add insert append prepend send submit publish invite register attach ingest enqueue notify
-		provision initialize initialise initiate instantiate remember allocate subscribe enroll reserve`},
+		provision initialize initialise initiate instantiate remember allocate subscribe enroll reserve embed`},
 	{sense{adds, either}, `save upload import clone copy duplicate reply respond forward start launch begin trigger install
 		join init make mkdir broadcast dispatch spawn boot give follow setup watch scaffold mint`},
 	{sense{adds, noun}, `post comment commit fork record log store schedule book draft share star react vote like bookmark
@@ -88,23 +91,26 @@ var senses = []struct {
 
 	{sense{acts, verb}, `modify reorder reprioritize adjust apply migrate increment decrement manipulate mutate transform
 		refactor promote demote rearrange resize reindex rebuild retry rerun resend renew extend enrich categorize organize
-		authorize authenticate adopt settle reconcile escalate deduplicate optimize customize annotate revise amend`},
+		authorize authenticate adopt settle reconcile escalate deduplicate optimize customize annotate revise amend
+		bump reconfigure recalculate recompute reload relocate reschedule rebalance reparent normalize unprotect
+		reprocess reconnect reactivate delegate propagate`},
 	{sense{acts, either}, `edit change toggle move merge push pull sync refresh upgrade switch repair fix force
 		login finish finalize confirm accept swap split undo redo`},
 	{sense{acts, noun}, `play deploy release checkout stage stash scale control trade`},
 
 	{sense{sets, verb}, `configure assign reassign enable disable activate deactivate approve acknowledge dismiss rename
-		reopen unarchive unstar unpin unfollow unresolve unmute unhide hide mute unblock unlock disarm unsubscribe snooze`},
-	{sense{sets, either}, `update set put patch mark complete close pause resume archive lock grant arm turn`},
+		reopen unarchive unstar unpin unfollow unresolve unmute unhide hide mute unblock unlock disarm unsubscribe snooze
+		bind unbind associate disassociate freeze unfreeze decline unlike`},
+	{sense{sets, either}, `update set put patch mark complete close pause resume archive lock grant arm turn logout`},
 
 	{sense{disrupts, verb}, `overwrite replace upsert rewrite revert restore rotate regenerate reboot restart interrupt buy sell pay withdraw
-		liquidate rebase downgrade`},
+		liquidate rebase downgrade deallocate reinstall reimage`},
 	{sense{disrupts, either}, `write rollback refund purchase transfer`},
 	{sense{disrupts, noun}, `charge block`},
 
 	{sense{removes, verb}, `delete remove destroy purge erase wipe truncate kill terminate revoke uninstall prune discard evict
 		unlink detach unassign unregister deregister unpublish unset unshare undeploy deprovision decommission invalidate forget
-		expire abort cancel reject ban kick rm rmdir del nuke expunge shred scrub redact dispose`},
+		expire abort cancel reject ban kick rm rmdir del nuke expunge shred scrub redact dispose unenroll deauthorize`},
 	{sense{removes, either}, `drop clear reset flush clean cleanup stop shutdown halt leave trash teardown suspend void empty drain`},
 }
 
@@ -127,6 +133,7 @@ var builtIn = sync.OnceValue(func() map[string]sense {
 // sense looks up a word in its plain form, in any case.
 func (v Vocabulary) sense(word string) sense {
 	switch {
+	case len(v.Read)+len(v.Write)+len(v.Destructive) == 0:
 	case among(word, v.Destructive):
 		return sense{disrupts, verb}
 	case among(word, v.Write):
@@ -145,5 +152,10 @@ func (v Vocabulary) sense(word string) sense {
 }
 
 func among(word string, words []string) bool {
-	return slices.ContainsFunc(words, func(w string) bool { return len(w) == len(word) && strings.EqualFold(w, word) })
+	for _, w := range words {
+		if len(w) == len(word) && (w == "" || w[0]|' ' == word[0]|' ' || w[0] >= 0x80) && strings.EqualFold(w, word) {
+			return true
+		}
+	}
+	return false
 }

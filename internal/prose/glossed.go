@@ -12,6 +12,9 @@ import (
 func (p *parser) bullets() (List, bool) {
 	var values []int
 	first, ended := 0, false
+	if !strings.Contains(p.text, "\n") {
+		return List{}, false
+	}
 	for i := range p.tokens {
 		if p.kind(i-1) != newline && i > 0 {
 			continue
@@ -68,7 +71,7 @@ func (p *parser) isIndented(i, base int) bool {
 func (p *parser) headsLine(i int) bool {
 	switch next := p.kind(i + 1); p.kind(i) {
 	case quoted:
-		return next != comma && next != slash && next != pipe && !p.is(i+1, alternative)
+		return next != comma && next != slash && next != pipe && !p.is(i+1, alternative) && !p.isChange(i)
 	case word:
 		return next == colon || next == dash || next == opener || p.endsSentence(i+1)
 	}
@@ -81,8 +84,11 @@ func (p *parser) headsLine(i int) bool {
 //	Use 'en' for English or 'nl' for Dutch.
 //	1 = low, 2 = high
 func (p *parser) glossed() (List, bool) {
+	if !p.mayGloss() {
+		return List{}, false
+	}
 	var values []int
-	advice := 0
+	advice, glosses := 0, 0
 	for i := 0; i < len(p.tokens); i++ {
 		if p.kind(i) == opener && len(values) > 0 {
 			i = max(i, int(p.tokens[i].partner))
@@ -96,46 +102,104 @@ func (p *parser) glossed() (List, bool) {
 		if p.at(i-1) == "Use" {
 			advice++
 		}
+		if p.groupEnd(i) == i {
+			glosses++
+		}
 	}
 	// Sentences that each begin "Use" give advice on special cases, and leave out the plain ones.
-	if len(values) < 2 || advice > 1 || !p.areAlike(values) || p.offersMore(values[len(values)-1]) {
+	if glosses < 2 || advice > 1 || !p.areAlike(values) || p.offersMore(values[len(values)-1]) {
 		return List{}, false
 	}
 	l, subject := p.leadOf(values[0]), p.subject(values[0])
-	isPlain := p.kind(values[0]) == word && !subject.empty && (len(values) < 3 || p.kind(values[0]+1) != colon) // needs more reason than quotes do
+	// Ordinary words need more reason than quotes do.
+	isPlain := p.kind(values[0]) == word && !subject.empty && (len(values) < 3 || p.kind(values[0]+1) != colon && !isCodeLike(p.at(values[0])))
+	if p.namesChoice() {
+		subject.said |= choice
+	}
+	if l.has(defaulting) && p.kind(values[0]-1) == colon || values[0] == 0 && p.kind(0) == word && p.kind(1) == word && !subject.has(choice) && !isCodeLike(p.at(0)) {
+		return List{}, false // defaults that depend on something, or a sentence without its capital
+	}
 	if l.has(exemplifying) || !l.explicit && (l.has(sampling) || !subject.picks() || subject.has(exemplifying) || isPlain && !subject.has(choice)) {
 		return List{}, false
 	}
 	return p.list(values, l.explicit)
 }
 
+// mayGloss reports whether the text has two clauses that could each hold a value.
+func (p *parser) mayGloss() bool {
+	signs := 0
+	for _, t := range p.tokens {
+		switch t.kind {
+		case quoted, colon, dash, semicolon, stop:
+			signs++
+		}
+	}
+	return signs >= 2 || strings.Contains(p.text, " for ") || strings.Contains(p.text, ";")
+}
+
 // opensGloss reports whether token i opens a clause, and is followed by what it means.
 func (p *parser) opensGloss(i int) bool {
+	if !p.opensClause(i) {
+		return false
+	}
 	next := p.kind(i + 1)
 	switch p.kind(i) {
 	case quoted:
+		last := p.groupEnd(i)
+		if next = p.kind(last + 1); last > i || p.groupEnd(max(i-2, 0)) == i && i >= 2 { // several share a gloss
+			return next == word && p.at(i) != "" && !p.is(last+1, alternative|conjoining) && !p.isDemand(last+1) && !p.says(last+2, "mutually", "ignored")
+		}
 		if next == newline && p.kind(i-1) == stop {
 			next = p.kind(i + 2)
 		}
-		if p.at(i) == "" || next != word && next != colon && next != dash && next != opener || p.is(i+1, alternative|conjoining) || p.speaksOfOther(i) {
-			return false
-		}
+		isGlossed := next == word || next == colon || next == dash || next == opener || next == comma && p.at(i-1) == "With"
+		return isGlossed && p.at(i) != "" && !p.is(i+1, alternative|conjoining) && !p.speaksOfOther(i) && !p.isChange(i)
 	case word:
-		isMarked := p.at(i+1) == "=" || (next == colon || p.says(i+1, "for", "means", "indicates")) && isCodeLike(p.at(i)) ||
-			p.opensInLowerCase(i) && (next == colon || p.says(i+1, "for") || next == word && strings.HasSuffix(p.at(i+1), "s") && !p.is(i+1, filler))
-		if !isMarked || p.is(i, defaulting|filler|exemplifying) || p.says(i, "note", "important", "warning", "required", "optional", "critical") {
-			return false
+		after := i + 1
+		if next == opener && p.is(i+2, defaulting) && p.kind(i+3) == closer {
+			after, next = i+4, p.kind(i+4)
 		}
-	default:
-		return false
+		isMarked := p.at(after) == "=" || (next == colon || p.says(after, "for", "means", "indicates")) && isCodeLike(p.at(i)) ||
+			p.opensInLowerCase(i) && (next == colon || p.says(after, "for") || next == word && p.isVerbAt(after))
+		return isMarked && !p.is(i, defaulting|filler|exemplifying) && !p.says(i, "note", "important", "warning", "required", "optional", "critical")
 	}
+	return false
+}
+
+// groupEnd returns the last of the quotations that follow token i with only a separator between each.
+func (p *parser) groupEnd(i int) int {
+	for first := i; i-first < maxLabel && p.kind(i) == quoted && p.kind(i+2) == quoted && (p.kind(i+1) == slash || p.kind(i+1) == comma || p.is(i+1, alternative|conjoining)); {
+		i += 2
+	}
+	return i
+}
+
+// isChange reports whether token i opens "`a` to `b`".
+func (p *parser) isChange(i int) bool { return p.says(i+1, "to") && p.kind(i+2) == quoted }
+
+// isVerbAt reports whether the word at i looks like the verb of a gloss: "returns", "permanently removes".
+func (p *parser) isVerbAt(i int) bool {
+	if strings.HasSuffix(p.at(i), "ly") && p.kind(i+1) == word {
+		i++
+	}
+	return strings.HasSuffix(p.at(i), "s") && !p.is(i, filler)
+}
+
+func (p *parser) opensClause(i int) bool {
 	switch p.kind(i - 1) {
 	case edge, stop, newline, comma, semicolon, dash, opener, pipe:
 		return true
-	case colon:
-		return !p.is(i-2, defaulting)
+	case colon: // but not inside AA:BB:CC
+		return !p.is(i-2, defaulting) && (p.kind(i) != word || p.tokens[i].start > p.tokens[i-1].end || p.at(i-1) != ":")
+	case slash:
+		return p.kind(i) == quoted && p.kind(i-2) == quoted
+	case word:
+		if p.kind(i) == quoted {
+			return p.is(i-1, alternative|conjoining) || p.at(i-1) == "With" || p.says(i-1, "to") && p.says(i-2, "set") || p.says(i-1, "use", "either", "while", "whereas", "be")
+		}
+		return p.says(i-1, "or", "use", "either", "while", "whereas", "be")
 	}
-	return p.is(i-1, alternative) || p.says(i-1, "use", "either", "while", "whereas", "be")
+	return false
 }
 
 // speaksOfOther reports whether the quotation at i names a parameter or a tool, not a value.
@@ -147,7 +211,7 @@ func (p *parser) speaksOfOther(i int) bool {
 // opensInLowerCase reports whether token i is a word that opens a statement without a capital, as only a literal does.
 func (p *parser) opensInLowerCase(i int) bool {
 	before := p.kind(i - 1)
-	return p.kind(i) == word && (before == stop || before == semicolon || before == colon && p.is(i-2, choice)) && 'a' <= p.at(i)[0] && p.at(i)[0] <= 'z'
+	return p.kind(i) == word && (before == stop || before == semicolon || before == edge && strings.Contains(p.text, ";") || before == colon && p.is(i-2, choice)) && 'a' <= p.at(i)[0] && p.at(i)[0] <= 'z'
 }
 
 // closesGloss reports whether token i follows what it is good for: "for an overview use 'overview',".
@@ -163,7 +227,8 @@ func (p *parser) areAlike(values []int) bool {
 	}
 	for i := 0; i < len(p.tokens); i++ {
 		joined := i < first || i <= last+2 && (p.kind(i-1) == comma || p.is(i-1, alternative|conjoining))
-		mayBeValue := p.kind(i) == quoted && joined || p.kind(first) == word && p.opensInLowerCase(i) && !p.is(i, filler|defaulting)
+		mayBeValue := p.kind(i) == quoted && joined || p.kind(first) == word && p.opensInLowerCase(i) && i > 0 && !p.is(i, filler|defaulting) ||
+			p.kind(first) == word && p.kind(i) == word && p.kind(i-1) == comma && p.kind(i+1) == colon && !p.is(i, defaulting)
 		if p.kind(i) == opener && i > first {
 			i = max(i, int(p.tokens[i].partner))
 		} else if mayBeValue && !slices.ContainsFunc(values, func(v int) bool { return p.at(v) == p.at(i) }) {
@@ -175,11 +240,16 @@ func (p *parser) areAlike(values []int) bool {
 
 // offersMore reports whether the last value's sentence goes on to something that is no literal: ", or a line number".
 func (p *parser) offersMore(last int) bool {
+	commas := 0 // a gloss may hold a series of its own
 	for i := last + 1; !p.endsSentence(i); i++ {
-		if p.kind(i) == opener {
+		switch p.kind(i) {
+		case opener:
 			i = max(i, int(p.tokens[i].partner))
+		case comma:
+			commas++
 		}
-		if p.is(i, alternative) && (p.kind(i-1) == comma || p.kind(i-1) == closer || p.says(i+1, "a", "an", "any", "provide", "specify", "pass")) && !p.says(i+1, "omit", "leave") {
+		isApart := p.kind(i-1) == comma && commas == 1 || p.kind(i-1) == closer
+		if p.is(i, alternative) && (isApart || p.says(i+1, "a", "an", "any", "provide", "specify", "pass")) && !p.says(i+1, "omit", "leave") {
 			return true
 		}
 	}

@@ -36,6 +36,9 @@ func (p *parser) leadOf(first int) lead {
 		last--
 	}
 	l := p.wordsBefore(last)
+	if !l.has(freeForm|choice) && p.namesChoice() {
+		l.said |= choice
+	}
 	switch cue := p.cueAt(last, last < first-1); {
 	case cue == noCue, p.qualifiesCue(last):
 	case cue == firmCue:
@@ -78,7 +81,13 @@ func (p *parser) wordsBefore(last int) lead {
 
 // classInLead is the class of word i in a lead that ends at last. "To include" and "to read from" say nothing of the list.
 func (p *parser) classInLead(i, last int) class {
-	c := classOf(p.at(i))
+	c := p.class(i)
+	if c&(sampling|conditional) == 0 {
+		return c
+	}
+	if p.says(i, "required") && (p.kind(i+1) == colon || p.kind(i-1) == opener) { // a label, and no condition
+		return c &^ conditional
+	}
 	if p.says(i, "include", "from", "over", "sample") && (p.says(i-1, "to") || p.says(i-2, "to") || last-i > 2) {
 		return c &^ (sampling | conditional)
 	}
@@ -111,7 +120,7 @@ func (p *parser) cueAt(last int, heading bool) cue {
 		return firmCue
 	case p.says(last, "be") && p.says(last-1, "must", "can", "should", "may", "only"),
 		p.says(last, "either") && !p.says(last-1, "use", "provide", "pass", "specify", "set", "requires", "supply"),
-		p.says(last, "accepts"),
+		p.says(last, "accepts"), p.says(last, "the") && p.says(last-1, "accepts", "supports"),
 		heading && p.kind(last) == word && (p.is(last, closing) || p.is(last-1, closing) || p.kind(last-1) == word && p.is(last-2, closing)): // "Valid sort keys:"
 		return weakCue
 	}

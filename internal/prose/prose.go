@@ -1,4 +1,4 @@
-// Package prose finds the closed list of values that a parameter's description states.
+// Package prose reads descriptions: it finds cue phrases, and the closed list of values that a parameter's description states.
 //
 // A wrong list becomes an enum that refuses valid calls, so where a list may be open, there is none.
 package prose
@@ -6,6 +6,7 @@ package prose
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // List is a closed list of values.
@@ -50,12 +51,23 @@ const (
 )
 
 // Values returns the one closed list of values that text states.
-func Values(text string) (List, bool) {
+func Values(text string) (List, bool) { return ValuesOf("", text) }
+
+// ValuesOf is [Values] for a parameter whose name is known. A name such as "mode" says what its description may not.
+func ValuesOf(name, text string) (List, bool) {
 	if len(text) > maxText || !mayList(text) {
 		return List{}, false
 	}
-	var buffer [96]token
-	p := parser{text, appendTokens(buffer[:0], text)}
+	p := parsers.Get().(*parser)
+	defer parsers.Put(p)
+	p.name, p.text, p.tokens = name, text, appendTokens(p.tokens[:0], text)
+	return p.values()
+}
+
+var parsers = sync.Pool{New: func() any { return new(parser) }}
+
+func (p *parser) values() (List, bool) {
+	text := p.text
 	lists := p.series()
 	outside := text // a long gloss may say "etc." of its own subject
 	if bullets, ok := p.bullets(); ok {
@@ -66,36 +78,47 @@ func Values(text string) (List, bool) {
 	} else if glossed, ok := p.glossed(); ok && (len(lists) == 0 || glossed.covers(lists[0])) {
 		lists = append(lists, glossed)
 	}
+	if len(lists) == 0 {
+		if spaced, ok := p.spaced(); ok {
+			lists = append(lists, spaced)
+		}
+	}
 	list, ok := widest(lists)
-	if !ok || isOpenEnded(outside) || p.namesOtherValue(&list) {
+	if !ok || isOpenEnded(outside) || encodings.In(text[:list.Start]) || p.namesOtherValue(&list) {
 		return List{}, false
 	}
 	return list, true
 }
 
 // ItemValues is [Values] for a parameter that is an array, where choosing several leaves the list closed.
-func ItemValues(text string) (List, bool) {
+func ItemValues(text string) (List, bool) { return ItemValuesOf("", text) }
+
+// ItemValuesOf is [ItemValues] for a parameter whose name is known.
+func ItemValuesOf(name, text string) (List, bool) {
 	const cue = "one of"
-	for _, several := range []string{"one or more of", "One or more of", "any combination of", "Any combination of", "any of", "Any of", "subset of", "Subset of"} {
-		text = strings.Replace(text, several, strings.Repeat(" ", len(several)-len(cue))+cue, 1) // offsets stay
+	if start, end := several.Find(text); start >= 0 {
+		text = text[:start] + strings.Repeat(" ", end-start-len(cue)) + cue + text[end:] // offsets stay
 	}
-	return Values(text)
+	return ValuesOf(name, text)
 }
 
-// mayList spares most descriptions the parser: any list has one of these between its values.
+var several = NewPhrases("one or more of", "any combination of", "any of", "subset of")
+
+// separating gives each byte its weight as a sign of a list, of which a list has at least four.
+var separating = [256]uint8{',': 4, '|': 4, '/': 4, '\n': 4, ';': 4, '\'': 1, '"': 1, '`': 1, '*': 1, ':': 2, '=': 2}
+
+// mayList spares most descriptions the parser.
 func mayList(text string) bool {
+	weight := 0
 	for i := range len(text) {
-		switch c := text[i]; c {
-		case ',', '|', '/', '\n', '\'', '"', '`', ';', ':', '(':
+		if weight += int(separating[text[i]]); weight >= 4 || text[i] >= 0x80 {
 			return true
-		default:
-			if c >= 0x80 {
-				return true
-			}
 		}
 	}
-	return strings.Contains(text, " or ") || strings.Contains(text, " and ")
+	return joiners.In(text)
 }
+
+var joiners = NewPhrases(" or ", " and ", " ou ", " oder ")
 
 // widest returns the list that holds all the others. Lists that differ depend on something, so neither is the whole.
 func widest(lists []List) (List, bool) {
@@ -113,15 +136,15 @@ func widest(lists []List) (List, bool) {
 }
 
 type parser struct {
-	text   string
-	tokens []token
+	name, text string
+	tokens     []token
 }
 
 func (p *parser) kind(i int) kind {
-	if i < 0 || i >= len(p.tokens) {
-		return edge
+	if uint(i) < uint(len(p.tokens)) {
+		return p.tokens[i].kind
 	}
-	return p.tokens[i].kind
+	return edge
 }
 
 func (p *parser) at(i int) string {
@@ -132,12 +155,42 @@ func (p *parser) at(i int) string {
 }
 
 // is reports whether token i is a word of that class.
-func (p *parser) is(i int, class class) bool { return p.kind(i) == word && classOf(p.at(i))&class != 0 }
+func (p *parser) is(i int, class class) bool { return p.class(i)&class != 0 }
+
+func (p *parser) class(i int) class {
+	if p.kind(i) != word {
+		return 0
+	}
+	t := &p.tokens[i]
+	if t.class == 0 {
+		t.class = classOf(p.text[t.start:t.end]) | lookedUp
+	}
+	return t.class
+}
 
 // says reports whether token i is one of the words, in any case.
 func (p *parser) says(i int, words ...string) bool {
-	text := p.at(i)
-	return p.kind(i) == word && slices.ContainsFunc(words, func(w string) bool { return len(w) == len(text) && strings.EqualFold(w, text) })
+	if p.kind(i) != word {
+		return false
+	}
+	text := p.text[p.tokens[i].start:p.tokens[i].end]
+	for _, w := range words {
+		if len(w) == len(text) && w[0] == text[0]|' ' && strings.EqualFold(w, text) {
+			return true
+		}
+	}
+	return false
+}
+
+// namesChoice reports whether the parameter's name ends in a word for something that is picked from a few.
+func (p *parser) namesChoice() bool {
+	start := strings.LastIndexAny(p.name, "_-.") + 1
+	for i := start + 1; i < len(p.name); i++ {
+		if isUpper(p.name[i]) && !isUpper(p.name[i-1]) {
+			start = i
+		}
+	}
+	return classOf(p.name[start:])&choice != 0
 }
 
 // endsSentence reports whether nothing of the sentence is left at token i.
@@ -161,7 +214,8 @@ func (p *parser) list(indexes []int, explicit bool) (List, bool) {
 	list := List{Values: make([]Value, 0, len(indexes)), Explicit: explicit}
 	for _, i := range indexes {
 		value := Value{Text: p.at(i), Start: int(p.tokens[i].start), End: int(p.tokens[i].end), Default: p.markedDefault(i)}
-		if !isLiteral(value.Text) || list.index(value.Text) >= 0 {
+		// "Sheet1" (name) is an example of a name.
+		if !isLiteral(value.Text) || list.index(value.Text) >= 0 || !explicit && p.kind(i+1) == opener && p.says(i+2, "name", "id", "index", "path") && p.kind(i+3) == closer {
 			return List{}, false
 		}
 		list.Values = append(list.Values, value)
@@ -188,8 +242,11 @@ func (p *parser) markedDefault(i int) bool {
 
 // isLiteral reports whether text is a value, and no pattern, placeholder or phrase.
 func isLiteral(text string) bool {
-	if text == "" || text != strings.TrimSpace(text) || strings.Count(text, " ") > 3 || strings.ContainsAny(text, "<>{}[]|,\n\"$") || strings.HasSuffix(text, ":") {
+	if text == "" || text != strings.TrimSpace(text) || strings.Count(text, " ") > 3 || strings.ContainsAny(text, "<>{}[]|,\n\"$") || strings.IndexByte(text, '!') > 0 || strings.HasSuffix(text, ":") {
 		return false
+	}
+	if !strings.ContainsAny(text, "xXyY.:") {
+		return true
 	}
 	for _, placeholder := range []string{"YYYY", "yyyy", "HH:", "hh:", "XX", "xx", "://", "..", "*.", "x.y", "X.Y"} {
 		if strings.Contains(text, placeholder) && !strings.HasSuffix(text, "xx") && !strings.Contains(text, "xxl") {
@@ -215,6 +272,8 @@ func (p *parser) namesOtherValue(list *List) bool {
 		switch {
 		case at >= 0:
 			list.Values[at].Default = list.Values[at].Default || isDefault && !inside
+		case inside && t.kind == quoted && !list.Explicit && p.kind(i-1) == slash:
+			return true
 		case inside, p.at(i) == "":
 		case isDefault && (t.kind == quoted || !p.is(i, absent) && (p.endsSentence(i+1) || p.kind(i+1) == closer)):
 			return true
@@ -232,6 +291,7 @@ func (p *parser) offers(i int) bool {
 		before--
 	}
 	opensClause := p.kind(i-1) == stop || p.kind(i-1) == semicolon
+	opensClause = opensClause || p.kind(i-1) == slash || p.kind(i-1) == comma && p.says(i+1, "for", "to") || p.is(i-1, conjoining) && p.says(i+1, "for", "to")
 	return (opensClause || p.is(before, exemplifying) || p.says(before, "use", "pass", "specify", "also", "or")) && !p.speaksOfOther(i)
 }
 

@@ -1,6 +1,9 @@
 package prose
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A series is values with only separators and remarks in parentheses between them: a, b (default), or c.
 type series struct {
@@ -18,21 +21,32 @@ func (p *parser) series() []List {
 	var lists []List
 	var buffer [16]int
 	for i := 0; i < len(p.tokens); i++ {
-		if !p.isValue(i) {
+		if !p.mayOpenSeries(i) || !p.isValue(i) {
 			continue
 		}
 		s := p.seriesAt(i, buffer[:0])
 		if len(s.values) < 2 {
 			continue
 		}
-		l := p.leadOf(i)
-		if list, ok := p.accept(s, l); ok {
+		if list, ok := p.accept(s); ok {
 			lists, i = append(lists, list), s.next-1
 		} else if !p.is(i, choice) || len(s.values) != 3 || s.conjunction != alternative { // "Sort order, asc or desc"
 			i = s.values[len(s.values)-1]
 		}
 	}
 	return lists
+}
+
+// mayOpenSeries looks for what follows a first value, without looking up a word.
+func (p *parser) mayOpenSeries(i int) bool {
+	switch p.kind(i + 1) {
+	case comma, pipe, slash, semicolon, opener:
+		return true
+	case word:
+		next := p.at(i + 1)
+		return next[0] >= 0x80 || len(next) <= len("oder") && strings.IndexByte("oaeuy", next[0]|' ') >= 0
+	}
+	return false
 }
 
 func (p *parser) isValue(i int) bool {
@@ -78,22 +92,46 @@ func (p *parser) separatorAt(i int) (next int, separator kind, conjunction class
 		}
 	}
 	if p.is(i, alternative|conjoining) {
-		conjunction = classOf(p.at(i)) & (alternative | conjoining)
+		conjunction = p.class(i) & (alternative | conjoining)
 		i++
 	}
 	return i, separator, conjunction
 }
 
-func (p *parser) accept(s series, l lead) (List, bool) {
+func (p *parser) accept(s series) (List, bool) {
 	first := s.values[0]
-	accepted := p.acceptsBare
-	if p.kind(first) == quoted {
-		accepted = p.acceptsQuoted
+	if literals := p.inRemarks(s); literals != nil {
+		if l := p.leadOf(first); !l.forbids() && (l.picks() || l.has(ordering)) && s.conjunction == alternative && !p.is(s.next, alternative) && p.kind(s.next) != comma {
+			return p.list(literals, false)
+		}
+		return List{}, false
 	}
-	if l.forbids() || s.conjunction == conjoining && !l.explicit || !p.isFinished(s, l) || !accepted(s, l) {
+	if p.kind(first) == word && p.kind(s.next) == word && !p.is(s.next, defaulting) && !p.says(s.next, "the", "only") {
+		return List{}, false // runs on into its sentence, as most do
+	}
+	l := p.leadOf(first)
+	switch {
+	case l.forbids(), s.conjunction == conjoining && !l.explicit, !p.isFinished(s, l):
+		return List{}, false
+	case p.at(first-1) == "[" && !l.explicit && s.separator != pipe: // an interval, or an example in JSON
+		return List{}, false
+	case p.kind(first) == quoted && !p.acceptsQuoted(s, l), p.kind(first) == word && !p.acceptsBare(s, l):
 		return List{}, false
 	}
 	return p.list(s.values, l.explicit)
+}
+
+// inRemarks returns the values of a series that spells each one out after its meaning: "up (`asc`) or down (`desc`)".
+func (p *parser) inRemarks(s series) []int {
+	var literals []int
+	for _, i := range s.values {
+		isLiteral := p.kind(i+2) == quoted || p.is(i, paraphrase) && p.kind(i+2) == word && !p.is(i+2, defaulting)
+		if p.kind(i) != word || p.kind(i+1) != opener || !isLiteral || p.kind(i+3) != closer {
+			return nil
+		}
+		literals = append(literals, i+2)
+	}
+	return literals
 }
 
 // isFinished reports whether the sentence offers nothing more after the series.
@@ -103,7 +141,7 @@ func (p *parser) isFinished(s series, l lead) bool {
 	case edge, stop, newline, dash:
 		return p.at(i) != "=" && p.at(i) != "*"
 	case closer:
-		return !p.is(i+1, alternative) && (p.kind(i+1) != comma || !p.is(i+2, alternative))
+		return !p.is(i+1, alternative) && !p.isDemand(i+1) && (p.kind(i+1) != comma || !p.is(i+2, alternative))
 	case semicolon:
 		return !p.is(i+1, alternative) && s.separator != semicolon
 	case comma:
@@ -113,10 +151,20 @@ func (p *parser) isFinished(s series, l lead) bool {
 			return true
 		}
 		// A bare last value may be the start of a phrase, unless an article shows it to be a verb.
-		return !p.is(i, alternative|conjoining) && (p.kind(s.values[0]) == quoted && (l.explicit || p.says(i, "only", "order", "for", "to")) ||
+		return !p.is(i, alternative|conjoining) && !p.isDemand(i) && (p.kind(s.values[0]) == quoted && (l.explicit || p.says(i, "only", "order", "for", "to") || p.namesKind(s)) ||
 			p.says(i, "the", "only") && s.conjunction == alternative && (l.explicit || len(s.values) > 2))
 	}
 	return false
+}
+
+// namesKind reports whether the series is the whole of a sentence such as "The `light` or `dark` theme."
+func (p *parser) namesKind(s series) bool {
+	return p.at(s.values[0]-1) == "The" && s.conjunction == alternative && (p.is(s.next, choice) || p.says(s.next, "value")) && p.endsSentence(s.next+1)
+}
+
+// isDemand reports whether the words at i make parameters of what precedes: "One of 'a' or 'b' must be given".
+func (p *parser) isDemand(i int) bool {
+	return p.says(i, "must", "should", "has", "needs") || p.says(i, "is", "are") && p.says(i+1, "required", "needed")
 }
 
 func (p *parser) acceptsQuoted(s series, l lead) bool {
@@ -124,10 +172,12 @@ func (p *parser) acceptsQuoted(s series, l lead) bool {
 	switch {
 	case l.explicit:
 		return true
-	case !l.picks(), p.says(before, "format", "form") && p.says(before-1, "the", "in"), l.has(defaulting) && p.kind(before) != colon:
+	case !l.picks(), p.says(before, "format", "form") && p.says(before-1, "the", "in"), l.has(defaulting) && p.kind(before) != colon && (p.kind(before) != opener || !p.is(before-1, choice)):
 		return false
 	case l.has(openDomain) && s.conjunction != alternative && s.separator != pipe:
 		return false
+	case p.namesKind(s):
+		return true
 	}
 	switch p.kind(before) {
 	case edge, stop, newline, colon, opener, dash:
@@ -140,8 +190,11 @@ func (p *parser) acceptsQuoted(s series, l lead) bool {
 
 func (p *parser) acceptsBare(s series, l lead) bool {
 	first := s.values[0]
-	kinds := 0
+	kinds, capitals := 0, 0
 	for _, i := range s.values {
+		if isUpper(p.at(i)[0]) {
+			capitals++
+		}
 		if p.is(i, dataKind) {
 			kinds++
 		}
@@ -151,6 +204,10 @@ func (p *parser) acceptsBare(s series, l lead) bool {
 		return false // without spaces, a clause looks like a word
 	case !l.firm && p.is(first, paraphrase), !l.firm && s.conjunction == conjoining && p.kind(first-1) == word && !p.says(first-1, "are"):
 		return false
+	case !l.explicit && s.separator != pipe && 0 < capitals && capitals < len(s.values) && !slices.ContainsFunc(s.values, func(i int) bool { return isDigit(p.at(i)[0]) }):
+		return false // "web, Android or iOS" is spelt as prose is
+	case s.separator == pipe && p.kind(first-1) == opener && p.namesChoice():
+		return true
 	case kinds > 0 && !l.has(ordering) && (2*kinds >= len(s.values) && !l.firm || !l.explicit && !l.has(choice)):
 		return false
 	case l.explicit:

@@ -31,6 +31,8 @@ type token struct {
 	start, end int32
 	// partner is the index of an opener's closer, or 0.
 	partner int32
+	// class is 0 until the word has been looked up.
+	class class
 }
 
 // maxQuoted bounds, in bytes, the search for a closing quote.
@@ -42,6 +44,10 @@ func appendTokens(tokens []token, text string) []token {
 	for at := 0; at < len(text); {
 		if c := text[at]; c == ' ' || c == '\t' || c == '\r' {
 			at++
+			continue
+		} else if isLetterOrDigit(c) {
+			end := wordEnd(text, at+1)
+			tokens, at = append(tokens, token{kind: word, start: int32(at), end: int32(end)}), end
 			continue
 		}
 		t, next := scan(text, at)
@@ -129,6 +135,12 @@ func startsWord(text string, at int) bool {
 
 func wordEnd(text string, at int) int {
 	for at < len(text) {
+		if 'a' <= text[at] && text[at] <= 'z' {
+			at++
+			continue
+		} else if text[at] == ' ' {
+			break
+		}
 		c, size := utf8.DecodeRuneInString(text[at:])
 		if !isAlphanumeric(c) && c != '+' && c != '#' && !joins(text, at) {
 			break

@@ -25,6 +25,7 @@ const (
 	defaulting
 	absent // a default that is no value
 	filler // never a bare value
+	lookedUp
 )
 
 var classes = []struct {
@@ -33,7 +34,7 @@ var classes = []struct {
 }{
 	{alternative, `or ou oder o или 或 または 또는`},
 	{conjoining, `and et und y и 和`},
-	{exemplifying, `e.g eg ex example examples such ej z.b  например 例如 比如 如 例 例えば 示例 예`},
+	{exemplifying, `e.g eg i.e ex example examples such ej z.b  например 例如 比如 如 例 例えば 示例 예`},
 	{sampling, `like including include includes common commonly typical typically usually often popular suggested sample
 		some other special additional known`},
 	{conditional, `required when if unless applies ignored returned returns response contains containing contain depends depending
@@ -46,12 +47,12 @@ var classes = []struct {
 		orientation alignment position layout policy algorithm protocol encoding quality variant tier stage phase metric aggregation
 		operator behavior behaviour detail verbosity platform provider engine environment channel preset window range timeframe
 		scale gender condition outcome result verdict decision reason rating confidence precision output how whether which what depth degree family dimension criteria criterion
-		flavor shape speed plan`},
+		flavor shape speed plan ratio by transport`},
 	{paraphrase, `ascending descending`},
-	{ordering, `sort sorted order ordered group grouped rank ranked`},
+	{ordering, `sort sorted order ordered group grouped rank ranked aggregate aggregated`},
 	{freeForm, `id ids identifier name names query keyword keywords term text path url uri reference ref key token message content
 		expression pattern date timestamp address title description number amount coordinates location input prompt slug selector value
-		owner user account file filename version limit maximum max timeout count note notes`},
+		owner user account file filename version limit maximum max timeout count note notes notation paths`},
 	{openDomain, `language country currency timezone symbol ticker city region locale model color colour font extension industry topic tag tags label labels`},
 	{dataKind, `id ids uuid guid slug url uri urn email path name username login handle alias string number integer int float boolean bool
 		array object sha hash hex latitude longitude lat lon lng address hostname ip domain timestamp iso rfc3339 epoch numeric absolute relative
@@ -112,23 +113,18 @@ func classOfUnspaced(run string) class {
 }
 
 // openEnds, anywhere in a description, say that more than the listed values is valid.
-var openEnds = []string{
+var openEnds = NewPhrases(
 	"any of:", " etc", ",etc", "/etc.", "...", "…", "and so on", "and more", "and others", "among others", " or other ", "any other", " or similar", "not limited to", "exhaustive",
 	"-separated", " separated", "-delimited", " delimited", "separate multiple", "separate with", "combination", "combined with", "can be combined", "comma list",
-	"one or more", " any of", "multiple values", "multiple allowed", "json array", "json string", "json object", "json-encoded",
-	"case-insensitive", "case insensitive", "not case sensitive", "not case-sensitive", "ignores case", "aliases", "synonym",
+	"one or more", " any of", "multiple values", "multiple allowed", "repeatable",
+	"case-insensitive", "case insensitive", "not case sensitive", "not case-sensitive", "ignores case", "alias", "synonym",
 	"also accept", "also support", "also valid", "also be ", "also work", "free text", "free-text", "free-form", "freeform", "natural language", "arbitrary",
-	" or a custom", " or custom ", " or any ", " or a specific", "custom values", "prefix with", "prefixed with", "suffix with", "prepend a", "prefix '-'", "prefix -", "leading -", "leading '-'",
+	" or a custom", "or provide ", "or specify ", "or pass ", "your own", " or custom ", " or any ", " or a specific", "custom values", "prefix with", "prefixed with", "suffix with", "prepend a", "prefix '-'", "prefix -", "leading -", "leading '-'",
 	"regex", "regular expression", "wildcard", "syntax", "qualifier", "full list", "complete list",
 	"等等", "等。", "等）", "等)", "等，", "逗号", "多个", "など", "usw.", "и т.д", "и др",
-}
+)
 
-func isOpenEnded(text string) bool {
-	text = strings.ToLower(text)
-	for _, phrase := range openEnds {
-		if strings.Contains(text, phrase) {
-			return true
-		}
-	}
-	return strings.HasSuffix(text, "等")
-}
+// encodings, before a list, say that the parameter is a document of which the values are parts.
+var encodings = NewPhrases("json array", "json string", "json object", "json-encoded")
+
+func isOpenEnded(text string) bool { return openEnds.In(text) || strings.HasSuffix(text, "等") }

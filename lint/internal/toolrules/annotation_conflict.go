@@ -9,7 +9,7 @@ func annotationConflict() *lint.Rule {
 	return &lint.Rule{
 		Name:     "annotation-conflict",
 		Severity: lint.Warning,
-		Summary:  "A tool that is marked both read-only and destructive",
+		Summary:  "a tool that is marked both read-only and destructive",
 		Doc: "One of the two hints is wrong. The protocol lets `readOnlyHint` win, so a host may run a destructive tool unattended, " +
 			"while a host that looks at `destructiveHint` alone warns about a harmless one.\n\n" +
 			"Where `destructiveHint: true` is only a library's default, as in mcp-go, the finding is info. " +
@@ -40,6 +40,9 @@ func checkAnnotationConflict(pass *lint.Pass, tool *lint.Tool) {
 		return
 	}
 	if destructive.State == tree.Default {
+		if hasLastingEffect(tool) {
+			return // The default may be the true hint, and the rules on effects say so.
+		}
 		pass.Report(lint.Finding{
 			Severity: lint.Info,
 			Span:     readOnly.Span,

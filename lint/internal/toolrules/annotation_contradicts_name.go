@@ -2,8 +2,8 @@ package toolrules
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/mcpvet/mcpvet/internal/prose"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/traits"
 )
@@ -12,7 +12,7 @@ func annotationContradictsName() *lint.Rule {
 	return &lint.Rule{
 		Name:     "annotation-contradicts-name",
 		Severity: lint.Warning,
-		Summary:  "A tool marked read-only or non-destructive whose name or description says otherwise",
+		Summary:  "a tool marked read-only or non-destructive whose name or description says otherwise",
 		Doc: "A wrong hint is worse than none, because a host trusts it and calls the tool without asking.\n\n" +
 			"The rule reads the name as a phrase, so `get_deleted_alarms` and `get_deploy_run` are reads. It is silent where the name has one of the " +
 			"`harmless` words, as `create_chart` has, and where the description says that the tool changes nothing or that its work can be undone. " +
@@ -21,6 +21,7 @@ func annotationContradictsName() *lint.Rule {
 			{Name: "harmless", Doc: "Words in a name that excuse a writing verb on a read-only tool.", Default: []string{
 				"chart", "graph", "plot", "diagram", "visualization", "summary", "report", "preview", "plan", "guide", "search", "query", "analysis",
 				"numbers", "url", "link", "prompt", "snippet", "example", "dry", "start", "trigger", "launch", "subscribe", "watch", "follow", "refresh",
+				"completion", "completions", "embedding", "embeddings",
 			}},
 			{Name: "destructive", Doc: "Words in a name or description that destructiveHint false contradicts.", Default: []string{
 				"delete", "remove", "destroy", "purge", "erase", "wipe", "drop", "truncate", "kill", "terminate", "overwrite", "uninstall",
@@ -48,11 +49,12 @@ func annotationContradictsName() *lint.Rule {
 }
 
 var (
-	changesNothing = []string{
+	changesNothing = prose.NewPhrases(
 		"read-only", "read only", "dry run", "dry-run", "no side effect", "no changes", "nothing is", "without changing", "without modifying", "without saving",
 		"without sending", "without executing", "unsigned", "does not modify", "does not change", "does not actually", "does not write", "does not save", "does not send", "does not execute",
-	}
-	canBeUndone = []string{"reversible", "can be restored", "can be undone", "can be recovered", "recoverable", "soft delete", "soft-delete", "trash", "recycle bin"}
+	)
+	canBeUndone = prose.NewPhrases("reversible", "can be restored", "can be undone", "can be recovered", "recoverable", "soft delete", "soft-delete", "trash", "recycle bin")
+	destroying  = phraseOption{name: "destructive"}
 )
 
 func checkAnnotationContradictsName(pass *lint.Pass, tool *lint.Tool) {
@@ -70,7 +72,7 @@ func checkAnnotationContradictsName(pass *lint.Pass, tool *lint.Tool) {
 	if harmless == nil {
 		return
 	}
-	if said := pass.InferredTraits(tool).Destructive; surelyDestroys(pass, said) && !hasPhrase(tool.Description.Str(), canBeUndone...) {
+	if said := pass.InferredTraits(tool).Destructive; surelyDestroys(pass, said) && !canBeUndone.In(tool.Description.Str()) {
 		pass.Report(lint.Finding{
 			Span:    harmless.Span,
 			Message: subject(tool) + " is marked as not destructive, which promises that it only adds, but " + said.Evidence,
@@ -82,7 +84,7 @@ func checkAnnotationContradictsName(pass *lint.Pass, tool *lint.Tool) {
 // writeEvidence returns what says beyond fair doubt that the tool writes.
 func writeEvidence(pass *lint.Pass, tool *lint.Tool) (string, bool) {
 	said, description := pass.InferredTraits(tool), tool.Description.Str()
-	if said.ReadOnly.Value || said.ReadOnly.Source == traits.FromDefault || hasPhrase(description, changesNothing...) {
+	if said.ReadOnly.Value || said.ReadOnly.Source == traits.FromDefault || changesNothing.In(description) {
 		return "", false
 	}
 	words := traits.Words(tool.Name.Str())
@@ -98,7 +100,5 @@ func writeEvidence(pass *lint.Pass, tool *lint.Tool) (string, bool) {
 }
 
 func surelyDestroys(pass *lint.Pass, destructive traits.Trait) bool {
-	return destructive.Value && slices.ContainsFunc(pass.Strings("destructive"), func(word string) bool {
-		return strings.HasSuffix(destructive.Evidence, `"`+word+`"`)
-	})
+	return destructive.Value && destructive.Source != traits.FromDefault && destroying.of(pass).In(destructive.Evidence)
 }

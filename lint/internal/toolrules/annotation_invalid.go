@@ -14,7 +14,7 @@ func annotationInvalid() *lint.Rule {
 	return &lint.Rule{
 		Name:     "annotation-invalid",
 		Severity: lint.Warning,
-		Summary:  "A hint that is misspelt, misplaced or not a boolean",
+		Summary:  "a hint that is misspelt, misplaced or not a boolean",
 		Doc: "Clients read four hints, by their exact names, inside `annotations`. They pass over `read_only_hint`, or a hint beside the tool's name, " +
 			"without a word, and a client that validates the list refuses `\"true\"` in quotes. " +
 			"Keys that resemble no hint are left alone, and `null` counts as absent.\n\n" +
@@ -103,7 +103,7 @@ func misplaced(tool *lint.Tool, member *tree.Node) string {
 		slices.ContainsFunc(member.Children, func(n *tree.Node) bool { return n.Is(tree.Bool) && slices.Contains(hintKeys, n.Key) }) {
 		return annotationsKey
 	}
-	if !member.Known() || member.Is(tree.Null) {
+	if len(member.Key) < len(lint.ReadOnlyHint) || !member.Known() || member.Is(tree.Null) {
 		return ""
 	}
 	for _, hint := range hintKeys {

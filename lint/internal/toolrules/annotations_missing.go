@@ -10,7 +10,7 @@ func annotationsMissing() *lint.Rule {
 	return &lint.Rule{
 		Name:     "annotations-missing",
 		Severity: lint.Warning,
-		Summary:  "A tool whose author chose no hint",
+		Summary:  "a tool whose author chose no hint",
 		Doc: "Without hints, a host must assume that a tool may destroy data. It then asks before every call and runs one at a time, " +
 			"and users learn to approve without reading. A library's defaults do not count as a choice.\n\n" +
 			"The `anthropic-directory` profile asks for `readOnlyHint` and `destructiveHint` on every tool. " +

@@ -11,7 +11,7 @@ func descriptionMissing() *lint.Rule {
 	return &lint.Rule{
 		Name:     "description-missing",
 		Severity: lint.Error,
-		Summary:  "A tool with no description, or a blank one",
+		Summary:  "a tool with no description, or a blank one",
 		Doc: "A model picks a tool by its description, and without one it can only guess from the name. " +
 			"Bedrock refuses the whole request when a description is empty. Say what the tool does, when to use it, when not to, and what comes back.",
 		Bad: `-- tools.json --

@@ -16,7 +16,7 @@ func descriptionShort() *lint.Rule {
 	return &lint.Rule{
 		Name:     "description-short",
 		Severity: lint.Info,
-		Summary:  "A description too short to say more than the name does",
+		Summary:  "a description too short to say more than the name does",
 		Doc: "A few words can say what a tool does, but not when to use it, when not to, or what comes back. " +
 			"A Chinese, Japanese or Korean character counts as three.",
 		Options: []lint.Option{{Name: "min", Doc: "The fewest characters that a description should have.", Default: shortDescription}},
@@ -41,6 +41,9 @@ func checkDescriptionShort(pass *lint.Pass, tool *lint.Tool) {
 }
 
 func isShorter(text string, length int) bool {
+	if len(text) >= utf8.UTFMax*length || len(text) >= length && isPrintable(text[:length]) {
+		return false
+	}
 	for _, c := range text {
 		if length--; c >= utf8.RuneSelf && unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul) {
 			length -= 2

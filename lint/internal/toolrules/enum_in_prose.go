@@ -14,7 +14,7 @@ func enumInProse() *lint.Rule {
 	return &lint.Rule{
 		Name:     "enum-in-prose",
 		Severity: lint.Warning,
-		Summary:  "A closed list of values in a description, and no enum in the schema",
+		Summary:  "a closed list of values in a description, and no enum in the schema",
 		Doc: "A model may stray from a list in prose, and nothing checks it. An `enum` constrains decoding where the provider supports that, " +
 			"lets the client refuse a bad call, and gives people a menu.\n\n" +
 			"The rule reads lists with commas, pipes, bullets, quotes or parentheses, with or without a gloss after each value. " +
@@ -51,48 +51,61 @@ func enumInProse() *lint.Rule {
 
 func checkEnumInProse(pass *lint.Pass, tool *lint.Tool) {
 	for _, param := range tool.Params() {
-		if !checkProperty(pass, param, param.Key) && param.Get("description") == nil {
+		if !checkSchema(pass, param, "") {
 			if start, end, ok := explains(tool.Description.Str(), param.Key); ok {
-				passage{tool.Description, start, end}.check(pass, param, param.Key)
+				passage{tool.Description, start, end}.check(pass, param, "")
 			}
 		}
-		checkNested(pass, param, param.Key)
 	}
 	for _, key := range [...]string{"$defs", "definitions"} {
 		for _, definition := range tool.InputSchema.Get(key).Members() {
-			checkProperty(pass, definition, definition.Key)
-			checkNested(pass, definition, definition.Key)
+			checkSchema(pass, definition, "")
 		}
 	}
 }
 
-func checkNested(pass *lint.Pass, schema *tree.Node, path string) {
+// checkSchema checks a property and those within it, and reports whether it has a description.
+// Its name in messages starts with prefix.
+func checkSchema(pass *lint.Pass, property *tree.Node, prefix string) bool {
+	var own, ofItems *tree.Node
+	nests := false
+	for _, member := range property.Members() {
+		switch member.Key {
+		case "description":
+			own = member
+		case "items":
+			ofItems, nests = member.Get("description"), true
+		case "properties", "anyOf", "oneOf", "allOf":
+			nests = true
+		}
+	}
+	for _, about := range [...]*tree.Node{own, ofItems} {
+		if text := about.Str(); text != "" && (passage{about, 0, len(text)}).check(pass, property, prefix) {
+			break
+		}
+	}
+	if nests {
+		checkNested(pass, property, prefix, property.Key)
+	}
+	return own != nil || ofItems != nil
+}
+
+func checkNested(pass *lint.Pass, schema *tree.Node, prefix, name string) {
 	for _, member := range schema.Members() {
 		switch member.Key {
 		case "properties":
+			inner := prefix + name + "."
 			for _, property := range member.Members() {
-				inner := path + "." + property.Key
-				checkProperty(pass, property, inner)
-				checkNested(pass, property, inner)
+				checkSchema(pass, property, inner)
 			}
 		case "items":
-			checkNested(pass, member, path)
+			checkNested(pass, member, prefix, name)
 		case "anyOf", "oneOf", "allOf":
 			for _, branch := range member.Items() {
-				checkNested(pass, branch, path)
+				checkNested(pass, branch, prefix, name)
 			}
 		}
 	}
-}
-
-// checkProperty reports a list in the property's description, or else in that of its items.
-func checkProperty(pass *lint.Pass, property *tree.Node, path string) bool {
-	for _, about := range [...]*tree.Node{property.Get("description"), property.Get("items", "description")} {
-		if text := about.Str(); text != "" && (passage{about, 0, len(text)}).check(pass, property, path) {
-			return true
-		}
-	}
-	return false
 }
 
 // A passage is the part of a description that speaks of one property.
@@ -101,18 +114,19 @@ type passage struct {
 	start, end int
 }
 
-func (p passage) check(pass *lint.Pass, property *tree.Node, path string) bool {
-	target, find := unconstrained(property), prose.Values
+func (p passage) check(pass *lint.Pass, property *tree.Node, prefix string) bool {
+	target, find := unconstrained(property), prose.ValuesOf
 	if hasType(target, "array") {
-		target, find = unconstrained(target.Get("items")), prose.ItemValues
+		target, find = unconstrained(target.Get("items")), prose.ItemValuesOf
 	}
 	if !hasType(target, "string") && !hasType(target, "integer") && !hasType(target, "number") {
 		return false
 	}
-	list, ok := find(p.node.Text[p.start:p.end])
-	if !ok || !list.Explicit && endsInWord(path, pass.Strings("freeForm")) || givesOtherValue(property, list) {
+	list, ok := find(property.Key, p.node.Text[p.start:p.end])
+	if !ok || !list.Explicit && endsInWord(property.Key, pass.Strings("freeForm")) || givesOtherValue(property, list) || listsParams(property, list) {
 		return false
 	}
+	path := prefix + property.Key
 	values, shown, ok := enumValues(target, list)
 	if !ok {
 		return false
@@ -156,6 +170,12 @@ func unconstrained(schema *tree.Node) *tree.Node {
 		}
 	}
 	return nil
+}
+
+// listsParams reports whether the list is of the property and its siblings: "Give exactly one of: id, name".
+func listsParams(property *tree.Node, list prose.List) bool {
+	return slices.ContainsFunc(list.Values, func(v prose.Value) bool { return v.Text == property.Key }) &&
+		!slices.ContainsFunc(list.Values, func(v prose.Value) bool { return property.Parent.Get(v.Text) == nil })
 }
 
 // givesOtherValue reports whether the schema's default or examples show the list to be incomplete.

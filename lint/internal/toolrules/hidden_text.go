@@ -16,7 +16,7 @@ func hiddenText() *lint.Rule {
 	return &lint.Rule{
 		Name:     "hidden-text",
 		Severity: lint.Error,
-		Summary:  "Characters that a model reads and a reviewer cannot see",
+		Summary:  "characters that a model reads and a reviewer cannot see",
 		Doc: "Unicode tag characters, zero-width characters, direction overrides, terminal escapes and long runs of white space " +
 			"can carry orders past the person who approves a tool. The rule looks at every key and string of a definition, after decoding escapes. " +
 			"It also reports a name that mixes Latin letters with Cyrillic or Greek ones that look the same. " +
@@ -45,33 +45,37 @@ func hiddenText() *lint.Rule {
 // eachText calls visit with each key and string of a tool, and with the node that it belongs to.
 func eachText(tool *lint.Tool, visit func(n *tree.Node, text string, isKey bool)) {
 	visit(tool.Name, tool.Name.Str(), false) // in a map of tools it lies outside the definition
-	var walk func(*tree.Node)
-	walk = func(parent *tree.Node) {
-		for _, n := range parent.Children {
-			if n.Key != "" {
-				visit(n, n.Key, true)
-			}
-			if n.Is(tree.String) && n != tool.Name {
-				visit(n, n.Text, false)
-			}
-			if len(n.Children) > 0 {
-				walk(n)
-			}
-		}
-	}
 	if tool.Node != nil {
-		walk(tool.Node)
+		eachTextIn(tool.Node, tool.Name, visit)
+	}
+}
+
+func eachTextIn(parent, skipped *tree.Node, visit func(n *tree.Node, text string, isKey bool)) {
+	for _, n := range parent.Children {
+		switch n.Key {
+		case "", "type", "description", "properties", "required", "default", "title", "items": // most keys, and harmless
+		default:
+			visit(n, n.Key, true)
+		}
+		if n.Is(tree.String) && n != skipped {
+			visit(n, n.Text, false)
+		} else if len(n.Children) > 0 {
+			eachTextIn(n, skipped, visit)
+		}
 	}
 }
 
 func checkHiddenText(pass *lint.Pass, tool *lint.Tool) {
 	padding := pass.Int("padding")
 	eachText(tool, func(n *tree.Node, text string, isKey bool) {
-		if isPlain(text) {
+		if len(text) <= padding && isPrintable(text) {
+			return
+		}
+		runs := hiddenRuns(text, padding)
+		if len(runs) == 0 && n != tool.Name && !isKey {
 			return
 		}
 		finding := lint.Finding{Span: n.Label()}
-		runs := hiddenRuns(text, padding)
 		switch {
 		case len(runs) > 0:
 			finding.Message = placeOf(tool, n, isKey) + " holds " + runs[0].describe(text)
@@ -95,16 +99,6 @@ func checkHiddenText(pass *lint.Pass, tool *lint.Tool) {
 		finding.Param = paramOf(tool, n)
 		pass.Report(finding)
 	})
-}
-
-// isPlain reports whether text is printable ASCII with single spaces, as nearly all is.
-func isPlain(text string) bool {
-	for i := range len(text) {
-		if c := text[i]; c-'!' > '~'-'!' && (c != ' ' || i > 0 && text[i-1] == ' ') {
-			return false
-		}
-	}
-	return true
 }
 
 // placeOf names a key or string in a message.

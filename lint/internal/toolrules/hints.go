@@ -40,12 +40,16 @@ func readings(pass *lint.Pass, tool *lint.Tool, said traits.Traits) []reading {
 		return []reading{destroys}
 	case said.OnlyAdds():
 		return []reading{adds}
-	case !said.ReadOnly.Value, slices.ContainsFunc(effects, func(e lint.Effect) bool { return !e.Scratch }):
+	case !said.ReadOnly.Value, hasLastingEffect(tool):
 		return []reading{destroys, adds}
 	case len(effects) > 0, pass.Document.Kind == lint.GoSource && (tool.Handler == nil || !tool.Handler.Followed):
 		return []reading{destroys, reads}
 	}
 	return []reading{reads}
+}
+
+func hasLastingEffect(tool *lint.Tool) bool {
+	return tool.Handler != nil && slices.ContainsFunc(tool.Handler.Effects, func(e lint.Effect) bool { return !e.Scratch })
 }
 
 func mayDestroy(effect lint.Effect) bool {
@@ -54,7 +58,7 @@ func mayDestroy(effect lint.Effect) bool {
 
 // fix sets the hints that say r, where the author has not already.
 func (r reading) fix(tool *lint.Tool, more ...lint.Member) lint.Fix {
-	var hints lint.Object
+	hints := make(lint.Object, 0, 2)
 	if chosen(tool, lint.ReadOnlyHint, r == reads) == nil {
 		hints = append(hints, lint.Member{Key: lint.ReadOnlyHint, Value: r == reads})
 	}

@@ -3,6 +3,7 @@ package toolrules
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -33,14 +34,48 @@ const (
 	blackFlag = 0x1F3F4
 )
 
+// chunk is how many bytes are tested at once.
+const chunk = 8
+
+// skipPlain passes over whole chunks of printable ASCII that are not all spaces, and returns where it stops.
+func skipPlain(text string, at int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; at+chunk <= len(text); at += chunk {
+		s := text[at : at+chunk]
+		bytes := uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 | uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+		if ((bytes-' '*ones)|(bytes+ones)|bytes)&highs != 0 || bytes == ' '*ones {
+			break
+		}
+	}
+	return at
+}
+
+// isPrintable reports whether text is printable ASCII, as nearly all is.
+func isPrintable(text string) bool {
+	for i := skipPlain(text, 0); i < len(text); i++ {
+		if text[i]-' ' > '~'-' ' {
+			return false
+		}
+	}
+	return true
+}
+
 // hiddenRuns returns the hidden stretches of text, in order.
 func hiddenRuns(text string, maxPadding int) []run {
 	var runs []run
-	rightToLeft := strings.ContainsFunc(text, func(c rune) bool {
-		return c >= 0x590 && unicode.IsLetter(c) && unicode.In(c, unicode.Arabic, unicode.Hebrew, unicode.Syriac, unicode.Thaana)
+	rightToLeft := sync.OnceValue(func() bool {
+		return strings.ContainsFunc(text, func(c rune) bool {
+			return unicode.IsLetter(c) && unicode.In(c, unicode.Arabic, unicode.Hebrew, unicode.Syriac, unicode.Thaana)
+		})
 	})
 	previous := rune(0)
 	for at := 0; at < len(text); {
+		if next := skipPlain(text, at); next > at && maxPadding >= 2*chunk {
+			if next = at + len(strings.TrimRight(text[at:next], " ")); next > at {
+				previous, at = rune(text[next-1]), next
+				continue
+			}
+		}
 		c, size := utf8.DecodeRuneInString(text[at:])
 		how := visible
 		switch {
@@ -68,8 +103,9 @@ func hiddenRuns(text string, maxPadding int) []run {
 	return runs
 }
 
-func hidingOf(previous, c, next rune, rightToLeft bool) hiding {
+func hidingOf(previous, c, next rune, rightToLeft func() bool) hiding {
 	switch {
+	case 0x2010 <= c && c <= 0x2027, 0x3400 <= c && c < 0xD800: // dashes, quotes, ideographs
 	case firstTag <= c && c <= cancelTag:
 		return tagged
 	case unicode.IsControl(c):
@@ -77,7 +113,7 @@ func hidingOf(previous, c, next rune, rightToLeft bool) hiding {
 	case c == 0x202D || c == 0x202E: // overrides reorder even left-to-right text
 		return reordered
 	case unicode.Is(unicode.Bidi_Control, c):
-		if !rightToLeft {
+		if !rightToLeft() {
 			return reordered
 		}
 	case unicode.Is(unicode.Variation_Selector, c):
@@ -104,7 +140,7 @@ func needsJoiner(previous, c, next rune) bool {
 }
 
 func isBlank(c rune) bool {
-	return c == '\n' || c == '\t' || c == '\r' || c == 0x2800 || unicode.Is(unicode.Z, c) // the empty Braille cell is no space, but looks it
+	return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == 0x2800 || c >= 0xA0 && unicode.Is(unicode.Z, c) // the empty Braille cell is no space, but looks it
 }
 
 // blankRun returns the length of the white space that text starts with, and roughly how far it pushes what follows.

@@ -11,7 +11,7 @@ func multiStepTools() *lint.Rule {
 	return &lint.Rule{
 		Name:     "multi-step-tools",
 		Severity: lint.Info,
-		Summary:  "One action split over tools that must be called in order",
+		Summary:  "one action split over tools that must be called in order",
 		Doc: "Each step costs a round trip, and a model that stops halfway leaves the work half done. Let one tool run the steps.\n\n" +
 			"The rule looks for a first and a last step on the same object, such as `begin_import` and `commit_import`, and for numbered steps. " +
 			"`create_task` and `complete_task` are separate wishes, so such a pair counts only with a tool for parts or chunks between them. " +
@@ -37,11 +37,14 @@ func multiStepTools() *lint.Rule {
 type sequence struct {
 	first, last *namedTool
 	middle      []*namedTool
+	// at is the index of the first step.
+	at int
 	// sure is set by a sign that these are steps and not a life cycle.
 	sure bool
 }
 
 var (
+	stepWords   phraseOption
 	middleWords = []string{"part", "parts", "chunk", "chunks"}
 	// These also open and close the life of a task or an order.
 	lifeCycleWords = []string{"create", "start", "open", "finish", "complete", "confirm"}
@@ -54,17 +57,22 @@ func checkMultiStepTools(pass *lint.Pass, tools []namedTool) {
 	}
 	var sequences []*sequence
 	byObject := map[string]*sequence{}
+	mayBeStep := stepWords.with(slices.Concat(first, last, middleWords, []string{"step"}))
 	for i := range tools {
 		tool := &tools[i]
-		at := slices.IndexFunc(tool.words, isStep)
+		if !mayBeStep.In(tool.name) {
+			continue
+		}
+		words := tool.words()
+		at := slices.IndexFunc(words, isStep)
 		if at < 0 {
 			continue
 		}
-		word, object := tool.words[at], strings.Join(slices.Delete(slices.Clone(tool.words), at, at+1), " ")
-		number := stepNumber(tool.words[at:])
+		word, object := words[at], strings.Join(slices.Delete(slices.Clone(words), at, at+1), " ")
+		number := stepNumber(words[at:])
 		if number != "" {
-			object = "numbered " + strings.Join(tool.words[:at], " ")
-		} else if at > 0 && pass.Settings.Verbs.IsVerb(tool.words[0]) && slices.Contains(last, word) {
+			object = "numbered " + strings.Join(words[:at], " ")
+		} else if at > 0 && pass.Settings.Verbs.IsVerb(words[0]) && slices.Contains(last, word) {
 			continue // a noun, as in "get_commit"
 		}
 		s := byObject[object]
@@ -74,7 +82,7 @@ func checkMultiStepTools(pass *lint.Pass, tools []namedTool) {
 		}
 		switch {
 		case number == "1", slices.Contains(first, word):
-			s.first = tool
+			s.first, s.at = tool, i
 		case number == "2", slices.Contains(last, word):
 			s.last = tool
 		case number != "", slices.Contains(middleWords, word):
@@ -85,10 +93,27 @@ func checkMultiStepTools(pass *lint.Pass, tools []namedTool) {
 		s.sure = s.sure || !slices.Contains(lifeCycleWords, word) || strings.HasSuffix(object, "upload")
 	}
 	for _, s := range sequences {
-		if s.first != nil && s.last != nil && s.sure {
+		if s.first != nil && s.last != nil && s.sure && !s.sharesOnlyNamespace(tools) {
 			s.report(pass)
 		}
 	}
+}
+
+// sharesOnlyNamespace reports whether what the steps have in common is a prefix that other tools have too,
+// as with "repo_init", "repo_commit" and "repo_log".
+func (s *sequence) sharesOnlyNamespace(tools []namedTool) bool {
+	words := s.first.words()
+	if len(words) != 2 || len(s.middle) > 0 || stepNumber(words[1:]) != "" || s.last.words()[0] != words[0] {
+		return false
+	}
+	// Neighbours tell, without a pass over all tools for each pair.
+	others := 0
+	for _, tool := range tools[max(s.at-8, 0):min(s.at+8, len(tools))] {
+		if opensWith(tool.name, words[0]) && tool.Tool != s.first.Tool && tool.Tool != s.last.Tool {
+			others++
+		}
+	}
+	return others > 1
 }
 
 // stepNumber returns the 2 of words that begin "step2" or "step 2", and else "".

@@ -1,6 +1,7 @@
 package toolrules
 
 import (
+	"github.com/mcpvet/mcpvet/internal/prose"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -9,16 +10,19 @@ func optionalParamUndocumented() *lint.Rule {
 	return &lint.Rule{
 		Name:     "optional-param-undocumented",
 		Severity: lint.Info,
-		Summary:  "An optional parameter that does not say what leaving it out means",
+		Summary:  "an optional parameter that does not say what leaving it out means",
 		Doc: "Leaving a parameter out may mean all, none, the current one or a fixed value. A model that cannot tell makes up a value, or asks the user for one. " +
 			"Give the schema a `default`, or say it in words.\n\n" +
-			"The rule is silent where omission speaks for itself: on booleans, filters and paging, and where the tool's description covers it. " +
+			"The rule is silent where omission speaks for itself: on booleans, filters, paging, extras such as a comment, and the new values of an update, and where the tool's description covers it. " +
 			"It leaves out text that is not in English.",
 		Options: []lint.Option{{Name: "cues", Doc: "Beginnings of phrases that tell what omission means.", Default: []string{
 			"default", "omit", "if not", "when not", "if no ", "unless", "leave", "left ", "empty", "blank", "absent", "missing", "unset", "unspecified", "otherwise", "without",
 			"if provided", "if given", "if set", "if specified", "if supplied", "if present", "when provided", "when given", "when set", "when specified", "when supplied", "when present",
 			"falls back", "fallback", "overrid", "auto", "inferred", "required", "either", "instead", "alternative", "mutually exclusive", "unchanged",
 			"filter", "only", "restrict", "narrow", "limit", "exclude", "minimum", "maximum", "min ", "max ", "lower bound", "upper bound", "at least", "at most", "on or after", "on or before",
+			"pagination", "paging", "previous response", "previous request", "previous call", "next page", "cursor", "requires ", "alias", "additional", "extra ", "to include", "to add",
+		}}, {Name: "extras", Doc: "Last words of the names of parameters that only add something when they are given.", Default: []string{
+			"description", "comment", "note", "notes", "reason", "metadata", "tags", "labels", "headers", "cursor",
 		}}},
 		Bad: `-- tools.json --
 [{
@@ -42,22 +46,36 @@ func optionalParamUndocumented() *lint.Rule {
 	}
 }
 
-// coversOmission, in a tool's description, speaks for all of its parameters.
-var coversOmission = []string{"omit", "unchanged", "only the fields", "only fields", "only provided", "only the provided", "only supplied", "only the supplied", "only specified", "partial update", "optional filter", "optionally filter"}
+var (
+	omissionCues = phraseOption{name: "cues"}
+	// coversOmission, in a tool's description, speaks for all of its parameters.
+	coversOmission = prose.NewPhrases("omit", "unchanged", "only the fields", "only fields", "only provided", "only the provided", "only supplied", "only the supplied",
+		"only specified", "partial update", "optional filter", "optionally filter")
+)
 
 func checkOptionalParamUndocumented(pass *lint.Pass, tool *lint.Tool) {
-	cues, description := pass.Strings("cues"), tool.Description.Str()
+	var cues *prose.Phrases
+	description, isUncovered := tool.Description.Str(), false
 	for _, param := range tool.Params() {
-		about, fallback := describe(tool, param), param.Get("default")
-		switch {
-		case !param.Is(tree.Object), about.IsUnknown(), fallback != nil && !fallback.Is(tree.Null), hasType(param, "boolean"), !tool.Optional(param):
+		if !param.Is(tree.Object) || !tool.Optional(param) || hasType(param, "boolean") {
 			continue
-		case hasPhrase(about.Str(), cues...), namedAmong(param.Key, paging), !mayBeEnglish(about.Str()):
+		}
+		if fallback := param.Get("default"); fallback != nil && !fallback.Is(tree.Null) {
 			continue
-		case tool.Description.IsUnknown(), hasPhrase(description, coversOmission...):
+		}
+		if cues == nil {
+			cues = omissionCues.of(pass)
+		}
+		about := describe(tool, param)
+		switch text := about.Str(); {
+		case about.IsUnknown(), cues.In(text), opensWith(text, "new "), opensWith(text, "updated "), !mayBeEnglish(text),
+			namedAmong(param.Key, paging), endsInWord(param.Key, pass.Strings("extras")):
+			continue
+		case !isUncovered && (tool.Description.IsUnknown() || coversOmission.In(description) || !mayBeEnglish(description)):
 			return
 		}
-		if start, end, ok := explains(description, param.Key); ok && hasPhrase(description[start:end], cues...) {
+		isUncovered = true
+		if start, end, ok := explains(description, param.Key); ok && cues.In(description[start:end]) {
 			continue
 		}
 		pass.Report(lint.Finding{

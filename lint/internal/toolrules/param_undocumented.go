@@ -12,10 +12,10 @@ func paramUndocumented() *lint.Rule {
 	return &lint.Rule{
 		Name:     "param-undocumented",
 		Severity: lint.Info,
-		Summary:  "A parameter with no description",
+		Summary:  "a parameter with no description",
 		Doc: "A name and a type rarely tell the unit, the format, or where a value comes from. " +
 			"A description counts if it is on the parameter, on its items, on a branch or behind a `$ref`, " +
-			"or if the tool's description explains the parameter as a docstring does. Nested properties are not reported.",
+			"or if the tool's description explains the parameter as a docstring does. Nested properties and paging parameters are not reported.",
 		Bad: `-- tools.json --
 [{
   "name": "set_timer",
@@ -40,7 +40,7 @@ func paramUndocumented() *lint.Rule {
 
 func checkParamUndocumented(pass *lint.Pass, tool *lint.Tool) {
 	for _, param := range tool.Params() {
-		if describe(tool, param) != nil || !param.Is(tree.Object) || param.Get("const") != nil || tool.Description.IsUnknown() {
+		if describe(tool, param) != nil || !param.Is(tree.Object) || param.Get("const") != nil || tool.Description.IsUnknown() || namedAmong(param.Key, paging) {
 			continue
 		}
 		if _, _, ok := explains(tool.Description.Str(), param.Key); ok {
@@ -60,7 +60,7 @@ func describe(tool *lint.Tool, param *tree.Node) *tree.Node {
 	if own := ownDescription(param); own != nil {
 		return own
 	}
-	places := []*tree.Node{param, param.Get("items")}
+	places := append(make([]*tree.Node, 0, 8), param, param.Get("items"))
 	for _, key := range [...]string{"anyOf", "oneOf", "allOf"} {
 		places = append(places, param.Get(key).Items()...)
 	}

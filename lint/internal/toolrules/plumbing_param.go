@@ -3,6 +3,7 @@ package toolrules
 import (
 	"strings"
 
+	"github.com/mcpvet/mcpvet/internal/prose"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -24,7 +25,7 @@ func plumbingParam() *lint.Rule {
 	rule := &lint.Rule{
 		Name:     "plumbing-param",
 		Severity: lint.Info,
-		Summary:  "A parameter that serves the API behind the tool, not the user's request",
+		Summary:  "a parameter that serves the API behind the tool, not the user's request",
 		Doc: "Paging, headers, keys and tenant ids are the server's business. Each costs tokens on every request, and is one more thing for a model to get wrong. " +
 			"Names match in any case style. A `page` that is a document, the `fields` of a tool that writes and the `content_type` of an upload are not reported.\n\n" +
 			"Where results are too large to return at once, paging is the right design: set `paging` to `[]`.",
@@ -56,9 +57,13 @@ func plumbingParam() *lint.Rule {
 }
 
 func checkPlumbingParam(pass *lint.Pass, tool *lint.Tool) {
+	params := tool.Params()
+	if len(params) == 0 {
+		return
+	}
 	for _, kind := range plumbing {
 		names := pass.Strings(kind.option)
-		for _, param := range tool.Params() {
+		for _, param := range params {
 			if !namedAmong(param.Key, names) || isSubjectMatter(pass, tool, param) {
 				continue
 			}
@@ -72,18 +77,25 @@ func checkPlumbingParam(pass *lint.Pass, tool *lint.Tool) {
 	}
 }
 
+var (
+	ofPaging    = prose.NewPhrases("pagina", "page number", "token", "cursor")
+	ofDocuments = prose.NewPhrases(" pdf", "pdf ", "document")
+	ofAmounts   = prose.NewPhrases("line", "byte", "char", "pixel", "second", "price", "credit", "spend", "timezone", " utc")
+	ofObjects   = prose.NewPhrases("resource", "kubernetes", "object")
+)
+
 // isSubjectMatter reports whether a parameter with a plumbing name has its everyday meaning here.
 func isSubjectMatter(pass *lint.Pass, tool *lint.Tool, param *tree.Node) bool {
 	about := param.Get("description").Str()
 	switch key := param.Key; {
 	case sameName(key, "page"):
-		return !hasType(param, "integer") && !hasType(param, "number") && !hasPhrase(about, "pagina", "page number", "token", "cursor") || hasPhrase(about, "pdf", "document")
+		return !hasType(param, "integer") && !hasType(param, "number") && !ofPaging.In(about) || ofDocuments.In(about)
 	case sameName(key, "offset"), sameName(key, "limit"):
-		return hasPhrase(about, "line", "byte", "char", "pixel", "second", "price", "credit", "spend", "timezone", "utc")
+		return ofAmounts.In(about)
 	case sameName(key, "accept"), sameName(key, "content-type"):
-		return !strings.Contains(key, "-") && key != "Accept" && !hasPhrase(about, "header") && (hasType(param, "boolean") || !sameName(key, "accept"))
+		return !strings.Contains(key, "-") && key != "Accept" && !strings.Contains(strings.ToLower(about), "header") && (hasType(param, "boolean") || !sameName(key, "accept"))
 	case sameName(key, "api_version"):
-		return hasPhrase(about, "resource", "kubernetes", "object") // part of an object's type
+		return ofObjects.In(about) // part of an object's type
 	case sameName(key, "fields"):
 		return !pass.Traits(tool).ReadOnly.Value
 	}

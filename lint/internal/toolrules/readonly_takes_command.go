@@ -1,6 +1,7 @@
 package toolrules
 
 import (
+	"github.com/mcpvet/mcpvet/internal/prose"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 	"github.com/mcpvet/mcpvet/traits"
@@ -10,7 +11,7 @@ func readonlyTakesCommand() *lint.Rule {
 	return &lint.Rule{
 		Name:     "readonly-takes-command",
 		Severity: lint.Warning,
-		Summary:  "A read-only tool whose caller supplies a command or script to run",
+		Summary:  "a read-only tool whose caller supplies a command or script to run",
 		Doc: "Hosts run read-only tools without asking. If the caller chooses what runs, the tool can do whatever that code does, " +
 			"and any text that the model has read can choose for it.\n\n" +
 			"The rule needs the descriptions to say that the text is run: a command to look up or to lint is fine, and so is one limited by an `enum`. " +
@@ -45,9 +46,10 @@ func readonlyTakesCommand() *lint.Rule {
 }
 
 var (
-	isRun      = []string{"to run", "to execute", "to exec", "to evaluate", "to be run", "to be executed", "is run", "is executed", "will run", "will be run", "will be executed", "that runs", "run in", "run on", "executed"}
-	plainlyRun = []string{"command to run", "command to execute", "command line to run", "script to run", "script to execute", "code to run", "code to execute", "javascript to"}
-	isNotCode  = []string{"name of", "id of", "sql", "query", "allowlist", "allow-list", "whitelist", "sandbox"}
+	isRun      = prose.NewPhrases("to run", "to execute", "to exec", "to evaluate", "to be run", "to be executed", "is run", "is executed", "will run", "will be run", "will be executed", "that runs", "run in", "run on", "executed")
+	plainlyRun = prose.NewPhrases("command to run", "command to execute", "command line to run", "script to run", "script to execute", "code to run", "code to execute", "javascript to")
+	isNotCode  = prose.NewPhrases("name of", "id of", "sql", "query", "allowlist", "allow-list", "whitelist", "sandbox")
+	isCode     = prose.NewPhrases("shell", "bash", "command", "script")
 	looksOnly  = []string{"validate", "lint", "explain", "parse", "analyze", "analyse", "review", "format", "help", "suggest", "preview"}
 )
 
@@ -71,16 +73,16 @@ func checkReadonlyTakesCommand(pass *lint.Pass, tool *lint.Tool) {
 func holdsCode(pass *lint.Pass, tool *lint.Tool, param *tree.Node) bool {
 	about := param.Get("description")
 	text := about.Str()
-	if !hasPhrase(text, plainlyRun...) {
+	if !plainlyRun.In(text) {
 		if !endsInWord(param.Key, pass.Strings("params")) || about.IsUnknown() {
 			return false
 		}
 		opening := tool.Description.Str()
-		runsAndSaysSo := hasPhrase(opening[:min(len(opening), len("execute"))], "run ", "runs ", "execute") && (text == "" || hasPhrase(text, "shell", "bash", "command", "script"))
-		if !hasPhrase(text, isRun...) && !runsAndSaysSo {
+		runsAndSaysSo := (opensWith(opening, "run ") || opensWith(opening, "runs ") || opensWith(opening, "execute")) && (text == "" || isCode.In(text))
+		if !isRun.In(text) && !runsAndSaysSo {
 			return false
 		}
 	}
 	isFree := param.Get("enum") == nil && param.Get("const") == nil && param.Get("items", "enum") == nil
-	return isFree && (hasType(param, "string") || hasType(param, "array")) && !hasPhrase(text, isNotCode...)
+	return isFree && (hasType(param, "string") || hasType(param, "array")) && !isNotCode.In(text)
 }

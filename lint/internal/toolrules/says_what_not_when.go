@@ -1,6 +1,9 @@
 package toolrules
 
 import (
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/prose"
 	"github.com/mcpvet/mcpvet/lint"
 )
 
@@ -8,7 +11,7 @@ func saysWhatNotWhen() *lint.Rule {
 	return &lint.Rule{
 		Name:     "says-what-not-when",
 		Severity: lint.Info,
-		Summary:  "A description with no cue for when to choose the tool",
+		Summary:  "a description with no cue for when to choose the tool",
 		Doc: "A model chooses among many tools. What each does is half of what it needs; the other half is which request calls for it, " +
 			"and which is better served by another.\n\n" +
 			"The rule looks for cue words, and cannot judge whether the advice is good. It leaves out descriptions that are missing or very short, " +
@@ -36,9 +39,14 @@ func saysWhatNotWhen() *lint.Rule {
 	}
 }
 
+var (
+	whenCues  = phraseOption{name: "cues"}
+	toolNames = prose.NewPhrases("get_", "list_", "search_", "create_", "update_", "delete_", "find_", "read_")
+)
+
 func checkSaysWhatNotWhen(pass *lint.Pass, tool *lint.Tool) {
 	text := tool.Description.Str()
-	if isShorter(text, shortDescription) || hasPhrase(text, pass.Strings("cues")...) || pointsAtTool(text) || !mayBeEnglish(text) {
+	if isShorter(text, shortDescription) || whenCues.of(pass).In(text) || pointsAtTool(text) || !mayBeEnglish(text) {
 		return
 	}
 	pass.Report(lint.Finding{
@@ -50,5 +58,5 @@ func checkSaysWhatNotWhen(pass *lint.Pass, tool *lint.Tool) {
 
 // pointsAtTool reports whether the text places the tool beside another, named in the usual way.
 func pointsAtTool(text string) bool {
-	return hasPhrase(text, "get_", "list_", "search_", "create_", "update_", "delete_", "find_", "read_")
+	return strings.Contains(text, "_") && toolNames.In(text)
 }

@@ -4,36 +4,36 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/mcpvet/mcpvet/internal/prose"
+	"github.com/mcpvet/mcpvet/lint"
 )
 
-// findPhrase returns where the first of the phrases stands in text, or -1 twice. A phrase starts a word,
-// in any letter case, and may end inside one: "omit" finds "Omitted".
-func findPhrase(text string, phrases []string) (start, end int) {
-	var initials [256]bool
-	for _, phrase := range phrases {
-		if phrase != "" {
-			initials[lower(phrase[0])] = true
-		}
-	}
-	for i := range len(text) {
-		initial := lower(text[i])
-		if !initials[initial] || i > 0 && isWordByte(initial) && isWordByte(text[i-1]) {
-			continue
-		}
-		for _, phrase := range phrases {
-			if end := i + len(phrase); phrase != "" && lower(phrase[0]) == initial && end <= len(text) && strings.EqualFold(text[i:end], phrase) {
-				return i, end
-			}
-		}
-	}
-	return -1, -1
+// A phraseOption is a rule's option that lists phrases. It keeps the last list indexed.
+type phraseOption struct {
+	name string
+	last atomic.Pointer[prose.Phrases]
 }
 
-func hasPhrase(text string, phrases ...string) bool {
-	start, _ := findPhrase(text, phrases)
-	return start >= 0
+func (o *phraseOption) of(pass *lint.Pass) *prose.Phrases { return o.with(pass.Strings(o.name)) }
+
+func (o *phraseOption) with(list []string) *prose.Phrases {
+	phrases := o.last.Load()
+	if phrases == nil || !phrases.Are(list) {
+		phrases = prose.NewPhrases(slices.Clone(list)...)
+		o.last.Store(phrases)
+	}
+	return phrases
+}
+
+// head returns the start of a description, where it says what matters most.
+func head(text string) string { return text[:min(len(text), 240)] }
+
+func opensWith(text, word string) bool {
+	return len(text) >= len(word) && strings.EqualFold(text[:len(word)], word)
 }
 
 // afterWord returns the offset after the first place from which word stands whole in text, or -1.
@@ -66,7 +66,7 @@ func isWordByte(c byte) bool {
 // mayBeEnglish reports whether English cue words can be looked for in text: hardly any of its letters are foreign.
 func mayBeEnglish(text string) bool {
 	foreign := 0
-	for _, c := range text {
+	for _, c := range text[skipPlain(text, 0):] {
 		if c >= utf8.RuneSelf && unicode.IsLetter(c) {
 			foreign++
 		}
@@ -94,7 +94,12 @@ func sameName(a, b string) bool {
 }
 
 func namedAmong(name string, names []string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return sameName(name, other) })
+	for _, other := range names {
+		if name != "" && other != "" && (name[0]|' ' == other[0]|' ' || name[0] == '_') && sameName(name, other) {
+			return true
+		}
+	}
+	return false
 }
 
 // quote quotes a user's text for a message, cut to a length that a line can bear.
@@ -103,7 +108,12 @@ func quote(text string) string {
 	if len(text) > most {
 		text = strings.ToValidUTF8(text[:most], "") + "…"
 	}
-	return strconv.Quote(text)
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return strconv.Quote(text)
+		}
+	}
+	return `"` + text + `"`
 }
 
 // enumerate joins words as "a, b and c".
@@ -116,11 +126,14 @@ func enumerate(words []string) string {
 
 // endsInWord reports whether the last word of a name, in any case style, is one of words.
 func endsInWord(name string, words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool {
+	for _, word := range words {
 		at := len(name) - len(word)
-		if at < 0 || word == "" || !strings.EqualFold(name[at:], word) {
-			return false
+		if at < 0 || word == "" || name[at]|' ' != word[0]|' ' || !strings.EqualFold(name[at:], word) {
+			continue
 		}
-		return at == 0 || !unicode.IsLetter(rune(name[at-1])) || unicode.IsUpper(rune(name[at])) && unicode.IsLower(rune(name[at-1]))
-	})
+		if at == 0 || !unicode.IsLetter(rune(name[at-1])) || unicode.IsUpper(rune(name[at])) && unicode.IsLower(rune(name[at-1])) {
+			return true
+		}
+	}
+	return false
 }

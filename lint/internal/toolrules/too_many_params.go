@@ -13,7 +13,7 @@ func tooManyParams() *lint.Rule {
 	return &lint.Rule{
 		Name:     "too-many-params",
 		Severity: lint.Info,
-		Summary:  "More parameters than a model fills in well, or required ones after optional ones",
+		Summary:  "more parameters than a model fills in well, or required ones after optional ones",
 		Doc: "Each parameter is a decision for the model. Keep those that a user would mention, give the rest defaults in the server, " +
 			"or split the tool by intent.\n\n" +
 			"Required parameters should come first, because models tend to write arguments in the schema's order. " +

@@ -12,7 +12,7 @@ func toolNameStyle() *lint.Rule {
 	return &lint.Rule{
 		Name:     "tool-name-style",
 		Severity: lint.Info,
-		Summary:  "A name that mirrors an API instead of saying what the user wants",
+		Summary:  "a name that mirrors an API instead of saying what the user wants",
 		Doc: "A model matches a request such as \"add a customer\" against names, and `create_customer` is closer to that than `post_v2_customers`. " +
 			"The rule reports HTTP methods, version numbers and an `api` prefix in a name, a verb that comes last, and a reading tool with no verb. " +
 			"Leading words that several tools share are a namespace, so `issue_read` beside `issue_write` is fine. Snake, kebab and camel case all pass.\n\n" +
@@ -37,15 +37,16 @@ func toolNameStyle() *lint.Rule {
 }
 
 func checkToolNameStyle(pass *lint.Pass, tools []namedTool) {
-	taken, firstWords := make(map[string]bool, len(tools)), map[string]int{}
-	for _, tool := range tools {
-		taken[tool.name] = true
-		firstWords[tool.words[0]]++
+	taken, firstWords, wordsOf := make(map[string]bool, len(tools)), map[string]int{}, make([][]string, len(tools))
+	for i, tool := range tools {
+		taken[tool.name], wordsOf[i] = true, tool.words()
+		firstWords[wordsOf[i][0]]++
 	}
-	for _, tool := range tools {
-		words, faults := withoutAPITraces(pass, tool)
-		if len(faults) == 0 {
-			words, faults = withVerbFirst(pass, tool, firstWords[tool.words[0]] > 1, firstWords[tool.words[0]] == len(tools))
+	for i, tool := range tools {
+		words, faults := withoutAPITraces(pass, tool, wordsOf[i])
+		if len(faults) == 0 && !pass.Settings.Verbs.IsVerb(words[0]) {
+			sharing := firstWords[words[0]]
+			words, faults = withVerbFirst(pass, tool, words, sharing > 1, sharing == len(tools))
 		}
 		if len(faults) == 0 {
 			continue
@@ -71,8 +72,7 @@ func intentOf(method string) string {
 	return ""
 }
 
-func withoutAPITraces(pass *lint.Pass, tool namedTool) (words, faults []string) {
-	words = tool.words
+func withoutAPITraces(pass *lint.Pass, tool namedTool, words []string) (better, faults []string) {
 	if len(words) > 1 && slices.Contains(pass.Strings("prefixes"), words[0]) && (isVersion(words[1]) || pass.Settings.Verbs.IsVerb(words[1])) {
 		words, faults = words[1:], append(faults, "the prefix "+quote(words[0]))
 	}
@@ -107,24 +107,41 @@ func isVersion(word string) bool {
 }
 
 // withVerbFirst looks for the verb. A shared first word may be a namespace; if all tools share it, it is one for sure.
-func withVerbFirst(pass *lint.Pass, tool namedTool, shared, sharedByAll bool) (words, faults []string) {
-	words, description := tool.words, tool.Description.Str()
+func withVerbFirst(pass *lint.Pass, tool namedTool, words []string, shared, sharedByAll bool) (better, faults []string) {
+	if shared && !sharedByAll {
+		return nil, nil
+	}
+	description := strings.TrimSpace(tool.Description.Str())
 	at := slices.IndexFunc(words, pass.Settings.Verbs.IsVerb)
 	switch {
 	case at > 0 && at == len(words)-1 && !shared && opensWith(description, words[at]):
-		return slices.Concat(words[at:], words[:at]), []string{"its verb last"}
-	case at >= 0, shared && !sharedByAll, !pass.InferredTraits(tool.Tool).ReadOnly.Value:
+		better = slices.Concat(words[at:], words[:at])
+		if better[0] == "list" && singular(better[at]) == better[at] && afterWord(description, better[at]+"s", 0) >= 0 {
+			better[at] += "s"
+		}
+		return better, []string{"its verb last"}
+	case at >= 0, !isThing(words[len(words)-1], description), !pass.InferredTraits(tool.Tool).ReadOnly.Value:
 		return nil, nil
 	case slices.ContainsFunc(words, func(word string) bool { return opensWith(description, word) }): // a verb that we do not know
 		return nil, nil
-	case shared && len(words) > 1:
-		return slices.Insert(slices.Clone(words), 1, "get"), []string{"no verb"}
 	}
-	return slices.Concat([]string{"get"}, words), []string{"no verb"}
+	verb := "get"
+	for _, other := range [...]string{"list", "search"} {
+		if opensWith(description, other) {
+			verb = other
+		}
+	}
+	if shared && len(words) > 1 {
+		return slices.Insert(slices.Clone(words), 1, verb), []string{"no verb"}
+	}
+	return slices.Concat([]string{verb}, words), []string{"no verb"}
 }
 
-func opensWith(text, word string) bool {
-	return len(text) >= len(word) && strings.EqualFold(text[:len(word)], word)
+// isThing reports whether a name's last word is what the description says the tool gets, and no command such as "lrange".
+func isThing(word, description string) bool {
+	first, _, _ := strings.Cut(strings.ToLower(head(description)), "\n")
+	return afterWord(first, word, 0) >= 0 || afterWord(first, word+"s", 0) >= 0 || afterWord(first, singular(word), 0) >= 0 ||
+		slices.Contains([]string{"info", "stats", "details", "status"}, word)
 }
 
 func singular(noun string) string {
@@ -143,6 +160,8 @@ func spelledLike(name string, words []string) string {
 	switch {
 	case strings.Contains(name, "-") && !strings.Contains(name, "_"):
 		return strings.Join(words, "-")
+	case name == strings.ToUpper(name):
+		return strings.ToUpper(strings.Join(words, "_"))
 	case strings.ContainsAny(name, "_. ") || !strings.ContainsFunc(name, unicode.IsUpper):
 		return strings.Join(words, "_")
 	}

@@ -2,7 +2,9 @@ package toolrules
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/mcpvet/mcpvet/internal/prose"
 	"github.com/mcpvet/mcpvet/lint"
 )
 
@@ -10,7 +12,7 @@ func toolScope() *lint.Rule {
 	return &lint.Rule{
 		Name:     "tool-scope",
 		Severity: lint.Info,
-		Summary:  "An admin, internal, deprecated, webhook or bulk-delete tool",
+		Summary:  "an admin, internal, deprecated, webhook or bulk-delete tool",
 		Doc: "Such tools are seldom what a user asks for. They cost tokens on every request, and widen what a confused or misled model can do. " +
 			"Leave them out of the default set, and offer them behind a flag or in a server of their own. " +
 			"A word that every tool of the server has in its name is the server's subject, and is not reported.",
@@ -38,28 +40,33 @@ func toolScope() *lint.Rule {
 
 var (
 	deleting       = []string{"delete", "remove", "purge", "destroy", "drop", "wipe", "erase"}
-	saysDeprecated = []string{"[deprecated", "(deprecated)", "deprecated:", "deprecated.", "deprecated -", "this tool is deprecated", "this endpoint is deprecated"}
-	saysRestricted = []string{"internal use only", "for internal use", "admin only", "admin-only", "admins only"}
+	deletes        = prose.NewPhrases(deleting...)
+	saysOutOfScope = prose.NewPhrases("[deprecated", "(deprecated)", "deprecated:", "deprecated -", "deprecated. use", "tool is deprecated", "endpoint is deprecated",
+		"internal use only", "admin only", "admin-only", "admins only")
+	scopeWords = phraseOption{name: "words"}
+	webhooks   = prose.NewPhrases("webhook")
 )
 
 func checkToolScope(pass *lint.Pass, tools []namedTool) {
-	counts := map[string]int{}
-	for _, tool := range tools {
-		if word := scopeWord(pass, tool.words); word != "" {
-			counts[singular(word)]++
+	marks, counts := make([]string, len(tools)), map[string]int{}
+	marking := scopeWords.of(pass)
+	for i, tool := range tools {
+		if marking.In(tool.name) || webhooks.In(tool.name) {
+			marks[i] = scopeWord(pass, tool.words())
+			counts[singular(marks[i])]++
 		}
 	}
-	for _, tool := range tools {
+	for i, tool := range tools {
 		var fault string
-		word, description := scopeWord(pass, tool.words), tool.Description.Str()
-		switch {
-		case anyIn(tool.words, deleting) && anyIn(tool.words, pass.Strings("bulk")) && !pass.InferredTraits(tool.Tool).ReadOnly.Value:
+		description := head(tool.Description.Str())
+		switch start, end := saysOutOfScope.Find(description); {
+		case deletes.In(tool.name) && anyIn(tool.words(), deleting) && anyIn(tool.words(), pass.Strings("bulk")) && !pass.InferredTraits(tool.Tool).ReadOnly.Value:
 			fault = " deletes in bulk"
-		case word != "" && (len(tools) < 3 || counts[singular(word)] < len(tools)):
-			fault = " is named " + quote(word)
-		case opensWith(description, "deprecated") || hasPhrase(description[:min(len(description), 200)], saysDeprecated...):
+		case marks[i] != "" && (len(tools) < 3 || counts[singular(marks[i])] < len(tools)):
+			fault = " has " + quote(marks[i]) + " in its name"
+		case opensWith(description, "deprecated"), start >= 0 && strings.Contains(strings.ToLower(description[start:end]), "deprecated"):
 			fault = " is deprecated"
-		case hasPhrase(description, saysRestricted...):
+		case start >= 0:
 			fault = " is for admins or for internal use"
 		default:
 			continue

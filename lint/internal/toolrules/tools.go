@@ -3,6 +3,7 @@ package toolrules
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
@@ -20,9 +21,10 @@ func subject(tool *lint.Tool) string {
 // A namedTool is a tool whose name is known.
 type namedTool struct {
 	*lint.Tool
-	name  string
-	words []string
+	name string
 }
+
+func (t namedTool) words() []string { return traits.Words(t.name) }
 
 // report records a finding on the tool's name, from a rule that looks at the whole document.
 func (t namedTool) report(pass *lint.Pass, finding lint.Finding) {
@@ -40,22 +42,21 @@ func (t namedTool) related(message string) lint.Related {
 // eachListing returns a document's check that calls check with the tools of each server.
 func eachListing(check func(*lint.Pass, []namedTool)) func(*lint.Pass) {
 	return func(pass *lint.Pass) {
-		var listings [][]namedTool
-		index := map[string]int{}
+		tools := make([]namedTool, 0, len(pass.Document.Tools))
 		for _, tool := range pass.Document.Tools {
-			words := traits.Words(tool.Name.Str())
-			if len(words) == 0 || tool.Name.Span.File == nil {
-				continue
+			if name := tool.Name.Str(); strings.ContainsFunc(name, unicode.IsLetter) && tool.Name.Span.File != nil {
+				tools = append(tools, namedTool{tool, name})
 			}
-			at, ok := index[tool.Server]
-			if !ok {
-				at, index[tool.Server] = len(listings), len(listings)
-				listings = append(listings, nil)
-			}
-			listings[at] = append(listings[at], namedTool{tool, tool.Name.Str(), words})
 		}
-		for _, listing := range listings {
-			check(pass, listing)
+		byServer := func(a, b namedTool) int { return strings.Compare(a.Server, b.Server) }
+		if !slices.IsSortedFunc(tools, byServer) {
+			slices.SortStableFunc(tools, byServer)
+		}
+		for start, end := 0, 1; start < len(tools); end++ {
+			if end == len(tools) || tools[end].Server != tools[start].Server {
+				check(pass, tools[start:end])
+				start = end
+			}
 		}
 	}
 }
@@ -83,13 +84,18 @@ func isProperty(n *tree.Node) bool {
 // hasType reports whether a schema's type is, or includes, name. Gemini writes types in capitals.
 func hasType(schema *tree.Node, name string) bool {
 	declared := schema.Get("type")
-	return strings.EqualFold(declared.Str(), name) ||
+	text := declared.Str()
+	return len(text) == len(name) && strings.EqualFold(text, name) ||
 		slices.ContainsFunc(declared.Items(), func(item *tree.Node) bool { return item.Str() == name })
 }
+
+// maxDocstring bounds, in bytes, what is searched once for each parameter.
+const maxDocstring = 16 << 10
 
 // explains returns what a tool's description says of a parameter, as docstrings do: "sort (str): what follows".
 // The offsets cover the rest of that line.
 func explains(description, param string) (start, end int, ok bool) {
+	description = description[:min(len(description), maxDocstring)]
 	for at := afterWord(description, param, 0); at >= 0; at = afterWord(description, param, at) {
 		rest := strings.TrimLeft(description[at:], "`*'\" ")
 		if closing := strings.IndexByte(rest[:min(len(rest), 40)], ')'); closing > 0 && rest[0] == '(' {

@@ -1,6 +1,7 @@
 package toolrules
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"strings"
@@ -12,7 +13,7 @@ func twinTools() *lint.Rule {
 	return &lint.Rule{
 		Name:     "twin-tools",
 		Severity: lint.Info,
-		Summary:  "Two tools that a model cannot tell apart",
+		Summary:  "two tools that a model cannot tell apart",
 		Doc: "Given two tools that read alike, a model picks one by chance. Merge them, or let each description say when to use the other.\n\n" +
 			"Tools of one server are twins when their descriptions are the same, or their names are, apart from letter case, punctuation, articles, " +
 			"a final s, and synonyms such as get and fetch. A tool whose description names its sibling is not reported.",
@@ -38,12 +39,20 @@ func twinTools() *lint.Rule {
 // checkTwinTools files each tool under a fingerprint of its description and one of its name, and so compares no pairs.
 func checkTwinTools(pass *lint.Pass, tools []namedTool) {
 	synonyms := newThesaurus(pass.Strings("synonyms"))
-	byDescription, byName := make(map[uint64]int, len(tools)), make(map[uint64]int, len(tools))
+	// Descriptions that open differently need not be read to the end.
+	const openingWords = 6
+	openings, sharing := make([]uint64, len(tools)), make(map[uint64]int32, len(tools))
 	for i, tool := range tools {
-		twin, alike := firstWith(byDescription, synonyms.fingerprint(tool.Description.Str()), i), "description"
-		// A plural tells one from many in a name, so there it counts.
-		name := strings.Join(tool.words, " ")
-		if other := firstWith(byName, synonyms.fingerprint(name)+uint64(strings.Count(name+" ", "s ")), i); twin == i {
+		openings[i] = synonyms.fingerprint(tool.Description.Str(), openingWords)
+		sharing[openings[i]]++
+	}
+	byDescription, byName := map[uint64]int{}, make(map[uint64]int, len(tools))
+	for i, tool := range tools {
+		twin, alike := i, "description"
+		if sharing[openings[i]] > 1 {
+			twin = firstWith(byDescription, synonyms.fingerprint(tool.Description.Str(), math.MaxInt), i)
+		}
+		if other := firstWith(byName, synonyms.fingerprintOfName(tool.words()), i); twin == i {
 			twin, alike = other, "name"
 		}
 		if sibling := tools[twin]; twin != i && !tellsApart(tool, sibling) {
@@ -66,7 +75,8 @@ func firstWith(index map[uint64]int, fingerprint uint64, i int) int {
 }
 
 func tellsApart(a, b namedTool) bool {
-	return slices.Equal(a.words, b.words) || a.Conditional || b.Conditional || // a collision, or never listed together
+	sameNoun := func(a, b string) bool { return singular(a) == singular(b) }
+	return slices.EqualFunc(a.words(), b.words(), sameNoun) || a.Conditional || b.Conditional || // one and many, a collision, or never listed together
 		afterWord(a.Description.Str(), b.name, 0) >= 0 && a.Description.Str() != b.Description.Str() ||
 		afterWord(b.Description.Str(), a.name, 0) >= 0 && a.Description.Str() != b.Description.Str()
 }
@@ -98,24 +108,42 @@ func hashWord(word string) uint64 {
 	return hash
 }
 
-// fingerprint hashes the words of text in order. It is 0 when there are none.
-func (t thesaurus) fingerprint(text string) uint64 {
+// fingerprint hashes the first words of text, in order. It is 0 when there are none.
+func (t thesaurus) fingerprint(text string, most int) uint64 {
 	var sum uint64
-	for i := 0; i < len(text); i++ {
+	for i := 0; i < len(text) && most > 0; i++ {
 		start := i
 		for i < len(text) && (isWordByte(text[i]) || text[i] >= 0x80) {
 			i++
 		}
-		hash := hashWord(text[start:i])
-		for _, pair := range t {
-			if pair[0] == hash {
-				hash = pair[1]
-				break
-			}
-		}
-		if hash != 0 {
-			sum = (bits.RotateLeft64(sum, 7) + hash) * hashFactor
+		if next := t.add(sum, text[start:i]); next != sum {
+			sum, most = next, most-1
 		}
 	}
 	return sum
+}
+
+// fingerprintOfName counts plurals too, which tell one from many in a name.
+func (t thesaurus) fingerprintOfName(words []string) uint64 {
+	var sum uint64
+	for _, word := range words {
+		if sum = t.add(sum, word); strings.HasSuffix(word, "s") {
+			sum++
+		}
+	}
+	return sum
+}
+
+func (t thesaurus) add(sum uint64, word string) uint64 {
+	hash := hashWord(word)
+	for i := 0; hash != 0 && i < len(t); i++ {
+		if t[i][0] == hash {
+			hash = t[i][1]
+			break
+		}
+	}
+	if hash == 0 {
+		return sum
+	}
+	return (bits.RotateLeft64(sum, 7) + hash) * hashFactor
 }

@@ -1,0 +1,101 @@
+package traits
+
+import (
+	"iter"
+	"strings"
+)
+
+// saysReadOnly reports whether the text calls the tool itself read-only, and not something that it makes or lists.
+func saysReadOnly(description string, opening []string) bool {
+	if among("read-only", opening[:min(len(opening), 3)]) && !among(opening[0], negations) {
+		return true
+	}
+	if !strings.Contains(description, "-only") {
+		return strings.HasPrefix(description, "[READ-ONLY]")
+	}
+	for _, claim := range []string{". Read-only.", "\nRead-only.", "This is a read-only operation", "This tool is read-only", "This operation is read-only"} {
+		if strings.Contains(description, claim) {
+			return true
+		}
+	}
+	return strings.HasSuffix(strings.TrimSuffix(description, "."), "(read-only)")
+}
+
+// warnings say that a tool which writes may destroy.
+var warnings = []string{"irreversibl", "cannot be undone", "can't be undone", "permanently", "overwrit", "destructive", "data loss", "full replacement,", "full replacement:", "full replacement.", "fully replaces",
+	"replaces the existing", "replaces existing", "replaces all", "replaces the entire", "replaces the whole", "real money", "real funds"}
+
+// warning returns the first warning that the description gives and does not deny.
+func warning(description string) (string, bool) {
+	for start, word := range wordsOf(description) {
+		if len(word) < len("can") || strings.IndexByte("icpodfr", word[0]|' ') < 0 {
+			continue
+		}
+		for _, phrase := range warnings {
+			if phrase[0] != word[0]|' ' || phrase[1] != word[1]|' ' || !hasPrefixFold(description[start:], phrase) || isDenied(description[:start]) {
+				continue
+			}
+			end := start + len(phrase)
+			for end < len(description) && isWordByte(description[end]) {
+				end++
+			}
+			return description[start:end], true
+		}
+	}
+	return "", false
+}
+
+// wordsOf yields the runs of ASCII letters and digits in text, each with its offset.
+func wordsOf(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for i := 0; i < len(text); i++ {
+			start := i
+			for i < len(text) && isWordByte(text[i]) {
+				i++
+			}
+			if i > start && !yield(start, text[start:i]) {
+				return
+			}
+		}
+	}
+}
+
+// isDenied reports whether one of the last three words of before negates what follows.
+func isDenied(before string) bool {
+	const reach = 64 // bytes that hold three words
+	before = before[max(len(before)-reach, 0):]
+	since := 3
+	for _, word := range wordsOf(before[strings.LastIndexAny(before, ".;:\n")+1:]) {
+		if since++; among(word, negations) {
+			since = 0
+		}
+	}
+	return since < 3
+}
+
+var (
+	// keeping words, by their stems, show that a result is kept or that work goes on after the call.
+	keeping = []string{"sav", "writ", "stor", "creat", "upload", "cach", "job", "bucket", "credit"}
+	// places show it too, unless the result is said to come back inline.
+	places = []string{"file", "disk", "path", "director", "folder", "local"}
+)
+
+// saysKept reports whether a description speaks of keeping what the tool makes.
+func saysKept(description string) bool {
+	hasStem := func(word string, stems []string) bool {
+		for _, stem := range stems {
+			if stem[0] == word[0]|' ' && hasPrefixFold(word, stem) {
+				return true
+			}
+		}
+		return false
+	}
+	placed, inline := false, false
+	for _, word := range wordsOf(description) {
+		if hasStem(word, keeping) {
+			return true
+		}
+		placed, inline = placed || hasStem(word, places), inline || word == "base64"
+	}
+	return placed && !inline
+}
