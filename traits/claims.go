@@ -22,13 +22,13 @@ func saysReadOnly(description string, opening []string) bool {
 }
 
 // warnings say that a tool which writes may destroy.
-var warnings = []string{"irreversibl", "cannot be undone", "can't be undone", "permanently", "overwrit", "destructive", "data loss", "full replacement,", "full replacement:", "full replacement.", "fully replaces",
-	"replaces the existing", "replaces existing", "replaces all", "replaces the entire", "replaces the whole", "real money", "real funds"}
+var warnings = []string{"irreversibl", "cannot be undone", "can't be undone", "permanently", "overwrit", "destructive", "data loss", "is a full replace", "fully replaces",
+	"replaces the existing", "replaces existing", "replaces all", "replaces the entire", "real money", "real funds"}
 
 // warning returns the first warning that the description gives and does not deny.
 func warning(description string) (string, bool) {
 	for start, word := range wordsOf(description) {
-		if len(word) < len("can") || strings.IndexByte("icpodfr", word[0]|' ') < 0 {
+		if len(word) < len("is") || strings.IndexByte("icpodfr", word[0]|' ') < 0 {
 			continue
 		}
 		for _, phrase := range warnings {

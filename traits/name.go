@@ -175,7 +175,7 @@ func readVague(terms []term, opening opening) reading {
 	switch last := terms[len(terms)-1]; {
 	case opening.effect.writes(), opening.effect == reads && (opening.sure || last.effect == reads):
 		return opening.reading
-	case among(last.word, trials):
+	case among(last.word, trials), strings.EqualFold(terms[0].word, "run") && among(last.word, started):
 		return reading{produces, FromName, last.word}
 	case last.effect == reads && last.role == either && !strings.EqualFold(last.word, "query"): // a query may write
 		return last.reading()
@@ -185,6 +185,9 @@ func readVague(terms []term, opening opening) reading {
 
 // trials leave records, but are not meant to change what they look at.
 var trials = []string{"check", "checks", "audit", "test", "tests", "scan", "report", "diagnostics"}
+
+// started are things that someone has set up before, so to run one is to start it and not to choose what it does.
+var started = []string{"job", "build", "monitor", "container", "pod", "completion", "inference", "experiment", "evaluation", "benchmark", "simulation"}
 
 // readWriter reads a name whose first verb writes, unless that is a noun there, as in "import_status".
 func readWriter(terms []term, head int, opening opening) reading {

@@ -27,6 +27,8 @@ func (v Vocabulary) read(words []string, description string) (said, harm reading
 	}
 	if opening.effect.destroys() {
 		harm = opening.reading
+	} else if opening.upserts && (said.word == "create" || said.word == "update") { // the name tells half
+		harm = upsert(FromDescription)
 	}
 	return said, harm
 }

@@ -134,7 +134,7 @@ func (p *parser) mayGloss() bool {
 			signs++
 		}
 	}
-	return signs >= 2 || strings.Contains(p.text, " for ") || strings.Contains(p.text, ";")
+	return signs >= 2 || signs == 1 && strings.Contains(p.text, ",") || strings.Contains(p.text, " for ") || strings.Contains(p.text, ";")
 }
 
 // opensGloss reports whether token i opens a clause, and is followed by what it means.
