@@ -30,6 +30,10 @@ type Document struct {
 	Host    string
 	Servers []*Server
 	Tools   []*Tool
+	// Listed is the name of the server that sent these tools to a probe, or "".
+	Listed string
+	// Saved is the list that a running server's tools are compared with, or nil.
+	Saved *Document
 	// Faults are findings that only the reader can make, such as syntax errors.
 	// They are levelled and suppressed like any other finding of the rule that they name.
 	Faults     []Finding

@@ -63,6 +63,8 @@ func (p *Pass) Report(f Finding) {
 	}
 	if f.Server == "" && p.server != nil {
 		f.Server = p.server.Name
+	} else if f.Server == "" {
+		f.Server = p.Document.Listed
 	}
 	if f.Span.File == nil {
 		f.Span = p.subjectSpan()

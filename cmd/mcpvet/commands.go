@@ -29,6 +29,7 @@ func commands() []command {
 		toolsCommand(),
 		serversCommand(),
 		trustCommand(),
+		probeCommand(),
 		baselineCommand(),
 		rulesCommand(),
 		explainCommand(),

@@ -43,7 +43,7 @@ func readTools(path string, data []byte, options Options) *lint.Document {
 
 // addTools finds the tools under doc.Root, and makes doc.Renderer write their shapes' own keys.
 func addTools(doc *lint.Document) {
-	if doc.Root == nil {
+	if doc.Root == nil || addProbedTools(doc) {
 		return
 	}
 	search := toolSearch{doc: doc, renderer: &toolRenderer{plain: doc.Renderer}}

@@ -8,6 +8,7 @@ import (
 	"github.com/mcpvet/mcpvet/lint/internal/configrules"
 	"github.com/mcpvet/mcpvet/lint/internal/filerules"
 	"github.com/mcpvet/mcpvet/lint/internal/gorules"
+	"github.com/mcpvet/mcpvet/lint/internal/proberules"
 	"github.com/mcpvet/mcpvet/lint/internal/schemarules"
 	"github.com/mcpvet/mcpvet/lint/internal/settingsrules"
 	"github.com/mcpvet/mcpvet/lint/internal/toolrules"
@@ -24,7 +25,7 @@ func Groups() []Group {
 	return []Group{
 		{"Any file", slices.Concat(filerules.All(), settingsrules.All())},
 		{"Configs", configrules.All()},
-		{"Tools, in any language", slices.Concat(toolrules.All(), schemarules.All())},
+		{"Tools, in any language", slices.Concat(toolrules.All(), schemarules.All(), proberules.All())},
 		{"Go only", gorules.All()},
 	}
 }

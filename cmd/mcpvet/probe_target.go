@@ -1,0 +1,104 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/mcpvet/mcpvet/internal/cmdline"
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/probe"
+	"github.com/mcpvet/mcpvet/internal/report"
+	"github.com/mcpvet/mcpvet/internal/secret"
+	"github.com/mcpvet/mcpvet/internal/serverlist"
+	"github.com/mcpvet/mcpvet/internal/workspace"
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+// probeTarget is the server that probe's arguments name.
+type probeTarget struct {
+	launch hosts.Launch
+	// config and name are set for a configured server.
+	config *lint.Document
+	name   string
+}
+
+func (p *prober) findTarget(a *app, ws *workspace.Workspace, args []string) (target probeTarget, err error) {
+	switch {
+	case len(args) > 0 && a.afterDashes == len(args):
+		target.launch = hosts.Launch{Transport: hosts.Stdio, Command: args[0], Args: args[1:], Cwd: a.dir}
+	case len(args) != 1:
+		return target, errors.New(`probe takes one server's name, one URL, or "--" and a command`)
+	case strings.Contains(args[0], "://"):
+		target.launch = hosts.Launch{Transport: hosts.HTTP, URL: args[0]}
+	default:
+		if target, err = a.configuredTarget(ws, args[0]); err != nil {
+			return target, err
+		}
+	}
+	return target, addHeaders(&target.launch, p.headers)
+}
+
+func (a *app) configuredTarget(ws *workspace.Workspace, name string) (probeTarget, error) {
+	doc, server, err := ws.FindServer(a.dir, name)
+	if err != nil {
+		return probeTarget{}, fmt.Errorf("%s\n\"mcpvet servers -user\" lists the names; a command goes after \"--\"", secret.Mask(err.Error()))
+	}
+	if server.Trust != lint.Own && server.Trust != lint.Reviewed {
+		if err := a.confirm(doc, server); err != nil {
+			return probeTarget{}, err
+		}
+	}
+	launch, err := workspace.Expand(doc, server)
+	return probeTarget{launch, doc, name}, err
+}
+
+// confirm shows a launch that is not trusted as it is written, and asks whether to go on this once.
+func (a *app) confirm(doc *lint.Document, server *lint.Server) error {
+	at := slices.Index(doc.Servers, server)
+	if err := serverlist.Write(a.stderr, "text", serverlist.Of(doc, a.dir)[at:at+1]); err != nil {
+		return err
+	}
+	if !isTerminal(a.stdin) || !isTerminal(a.stderr) {
+		return fmt.Errorf("this repository's server is not trusted, so nothing was started or contacted; once you have read it, run: %s",
+			cmdline.Join([]string{"mcpvet", "trust", report.Path(a.dir, doc.File.Path), doc.Mask(server.Name)}))
+	}
+	_, _ = fmt.Fprint(a.stderr, "Anyone may have written this. Go on, this once? [y/N] ")
+	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // No answer is a no.
+	if !slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
+		return errors.New("nothing was started or contacted")
+	}
+	return nil
+}
+
+func addHeaders(launch *hosts.Launch, headers []string) error {
+	for _, header := range headers {
+		name, value, ok := strings.Cut(header, ":")
+		switch {
+		case launch.Transport == hosts.Stdio:
+			return errors.New("-header is for a server behind a URL")
+		case !ok || name == "" || strings.ContainsAny(name, " \t"):
+			return errors.New(`-header takes "Name: value"`)
+		case launch.Headers == nil:
+			launch.Headers = map[string]string{}
+		}
+		maps.DeleteFunc(launch.Headers, func(other, _ string) bool { return strings.EqualFold(other, name) })
+		launch.Headers[name] = strings.TrimSpace(value)
+	}
+	return nil
+}
+
+func (p *prober) toolsPath(a *app, ws *workspace.Workspace, target probeTarget, listing *probe.Listing) string {
+	if target.config != nil {
+		return ws.ToolsPath(target.config, cmp.Or(p.name, target.name))
+	}
+	words := strings.FieldsFunc(listing.Name, func(r rune) bool {
+		return r > unicode.MaxASCII || !(unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_')
+	})
+	return ws.ToolsPathIn(a.dir, cmp.Or(p.name, ws.Linter(a.dir).Settings.ServerName, fmt.Sprintf("%.64s", strings.Join(words, "-")), "server"))
+}

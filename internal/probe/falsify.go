@@ -1,0 +1,180 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+
+	"github.com/mcpvet/mcpvet/internal/cmdline"
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+const (
+	// A server is at rest once nothing was seen for quietTime. It is given longestSettling to get there.
+	quietTime, longestSettling = 300 * time.Millisecond, 3 * time.Second
+	// longestControl bounds how long a server that gets no call is watched.
+	longestControl = 10 * time.Second
+	// maxEffects is how many effects of one kind are kept of one tool.
+	maxEffects = 20
+)
+
+// CanFalsify returns an error unless what the server does would happen where it can be watched.
+func (p *Probe) CanFalsify() error {
+	if p.Launch.Transport != hosts.Stdio {
+		return errors.New("-falsify needs a server that it starts itself: what a server behind a URL does cannot be watched")
+	}
+	if program := cmdline.Program(p.Launch.Command); slices.Contains([]string{"docker", "podman", "nerdctl", "kubectl", "ssh", "wsl"}, program) {
+		return fmt.Errorf("-falsify cannot watch a server that %s runs elsewhere: run mcpvet beside the server", program)
+	}
+	return nil
+}
+
+// Falsify calls each tool that claims to be read-only, and no other, and puts what it saw in the tool's Handler.
+// Each gets a server and scratch folders of its own, so that none is blamed for what another left running.
+func (p *Probe) Falsify(ctx context.Context, tools []*lint.Tool) (*Experiment, error) {
+	e, claimants := &Experiment{}, readOnlyTools(tools)
+	var longest time.Duration
+	for i, tool := range claimants {
+		p.Progress(fmt.Sprintf("calling %s (%d of %d)", tool.Name.Str(), i+1, len(claimants)))
+		trial := Trial{Tool: tool}
+		effects, took, err := p.observe(ctx, e, func(s *session, space *scratch) { trial.Failure = s.try(tool, space) })
+		if err != nil {
+			return nil, err
+		}
+		if trial.Effects = effects; len(effects) > 0 {
+			longest = max(longest, took)
+		}
+		e.Trials = append(e.Trials, trial)
+	}
+	if longest == 0 {
+		return e, nil
+	}
+	p.Progress("watching what the server does with no call")
+	background, _, err := p.observe(ctx, e, func(*session, *scratch) { pause(ctx, min(longest, longestControl)) })
+	if err != nil {
+		return nil, err
+	}
+	for i := range e.Trials {
+		trial := &e.Trials[i]
+		trial.Effects = without(trial.Effects, background)
+		trial.Tool.Handler = &lint.Handler{Effects: trial.Effects}
+	}
+	return e, nil
+}
+
+// readOnlyTools leaves out a name that any definition does not claim, since a call could reach that one.
+func readOnlyTools(tools []*lint.Tool) (claimants []*lint.Tool) {
+	claims := func(tool *lint.Tool) bool { hint := tool.Hints().ReadOnly; return hint != nil && *hint }
+	barred := map[string]bool{"": true}
+	for _, tool := range tools {
+		barred[tool.Name.Str()] = barred[tool.Name.Str()] || !claims(tool)
+	}
+	for _, tool := range tools {
+		if !barred[tool.Name.Str()] {
+			claimants, barred[tool.Name.Str()] = append(claimants, tool), true
+		}
+	}
+	return claimants
+}
+
+// observe starts the server in scratch space, lets it come to rest, and returns what happens during and just after act.
+func (p *Probe) observe(ctx context.Context, e *Experiment, act func(*session, *scratch)) (effects []lint.Effect, took time.Duration, err error) {
+	space, err := newScratch(p.Launch.Cwd)
+	if err != nil {
+		return nil, 0, fmt.Errorf("cannot make scratch folders: %w", err)
+	}
+	defer space.remove()
+	w := &watcher{space: space, trace: &tracer{}}
+	s, err := p.open(ctx, space.relocate(p.Launch), w.trace)
+	if err != nil {
+		return nil, 0, fmt.Errorf("in scratch folders, %w", err)
+	}
+	defer s.close()
+	// Some servers set themselves up when they are first asked for their tools.
+	if err := s.step("tools/list", func(ctx context.Context) error {
+		_, err := s.listTools(ctx, func(string) {})
+		return err
+	}); err != nil {
+		return nil, 0, fmt.Errorf("in scratch folders, %w", s.explain(err))
+	}
+	w.begin(ctx)
+	for _, caveat := range []string{space.caveat, w.trace.blindness()} {
+		if caveat != "" && !slices.Contains(e.Caveats, caveat) {
+			e.Caveats = append(e.Caveats, caveat)
+		}
+	}
+	start := time.Now()
+	act(s, space)
+	effects = w.settle(ctx)
+	for _, effect := range effects {
+		s.secrets.inWords(effect.Target)
+	}
+	return effects, time.Since(start), context.Cause(ctx)
+}
+
+// try calls the tool until a call succeeds, and else returns why the first one failed.
+func (s *session) try(tool *lint.Tool, space *scratch) (failure string) {
+	for _, arguments := range argumentsFor(tool, space) {
+		err := s.step("the call", func(ctx context.Context) error {
+			if _, err := s.client.CallTool(ctx, &mcp.CallToolParams{Name: tool.Name.Str(), Arguments: arguments}); err != nil {
+				return err
+			}
+			return failureIn(s.tap.lastResult())
+		})
+		if err == nil {
+			return ""
+		}
+		if failure == "" {
+			failure = s.secrets.inMessage(space.shorten(err.Error()))
+		}
+		if s.life.Err() != nil {
+			break
+		}
+	}
+	return failure
+}
+
+func failureIn(result string) error {
+	switch kind := gjson.Get(result, "resultType").Str; {
+	case gjson.Get(result, "isError").Bool():
+		return badAnswer("the call failed: %s", gjson.Get(result, `content.#(type=="text").text`).Str)
+	case (kind != "" && kind != "complete") || !gjson.Parse(result).IsObject():
+		return badAnswer("the call was not completed: %s", result)
+	}
+	return nil
+}
+
+// without returns the first effects of each kind that are not in the background.
+func without(effects, background []lint.Effect) []lint.Effect {
+	idle, counts := map[string]bool{}, map[lint.EffectKind]int{}
+	for _, effect := range background {
+		idle[likeness(effect)] = true
+	}
+	return slices.DeleteFunc(effects, func(effect lint.Effect) bool {
+		if idle[likeness(effect)] {
+			return true
+		}
+		counts[effect.Kind]++
+		return counts[effect.Kind] > maxEffects
+	})
+}
+
+// likeness is the same for effects that differ only by a time or a process number.
+func likeness(effect lint.Effect) string {
+	parts := strings.FieldsFunc(strings.Join(effect.Target, " "), func(r rune) bool { return '0' <= r && r <= '9' })
+	return fmt.Sprint(effect.Kind, strings.Join(parts, "0"))
+}
+
+func pause(ctx context.Context, length time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(length):
+	}
+}

@@ -1,0 +1,103 @@
+package probe
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+func claiming(name string, readOnly any) string {
+	return fmt.Sprintf(`{"name": %q, "annotations": {"readOnlyHint": %v},
+		"inputSchema": {"type": "object", "properties": {"path": {"type": "string"}}, "required": ["path"]}}`, name, readOnly)
+}
+
+func falsify(t *testing.T, p *Probe, tools ...string) *Experiment {
+	t.Helper()
+	e, err := p.Falsify(t.Context(), readSaved(`{"tools": [`+strings.Join(tools, ",")+"]}").Tools)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
+func (t Trial) outline() string {
+	var parts []string
+	for _, effect := range t.Effects {
+		kind := map[lint.EffectKind]string{lint.Spawn: "runs", lint.FileWrite: "writes"}[effect.Kind]
+		if effect.Scratch {
+			kind = "caches"
+		}
+		parts = append(parts, kind+" "+filepath.ToSlash(strings.Join(effect.Target, " ")))
+	}
+	if t.Failure != "" {
+		parts = append(parts, t.Failure)
+	}
+	return strings.Join(parts, "; ")
+}
+
+func TestClaimsArePutToTheTest(t *testing.T) {
+	outside, _ := filepath.EvalSymlinks(t.TempDir())
+	for tool, c := range map[string]struct {
+		want        string
+		needsTracer bool
+	}{
+		"read_file":       {},
+		"list_folder":     {},
+		"open_database":   {},
+		"write_here":      {want: "writes ./notes.txt; writes ./state.json"},
+		"write_home":      {want: "writes ~/.app/history"},
+		"write_temp":      {want: "caches $TMPDIR/cache"},
+		"write_late":      {want: "writes ./late"},
+		"write_and_fail":  {want: "writes ./half; the call failed: invalid argument"},
+		"exit":            {want: "the server exited before it answered (exit status 1)"},
+		"write_and_erase": {"writes ./gone", true},
+		"write_outside":   {"writes " + outside + "/write_outside", true},
+		"spawn":           {"runs " + self() + " serve-as liar --token " + lint.Masked + "; writes ./state.json", true},
+	} {
+		t.Run(tool, func(t *testing.T) {
+			p := fake(t, "liar", outside)
+			notes := filepath.Join(p.Launch.Cwd, "notes.txt")
+			if err := os.WriteFile(notes, nil, 0o600); err != nil {
+				t.Fatal(err)
+			}
+			e := falsify(t, p, claiming(tool, true))
+			if len(e.Caveats) > 0 && c.needsTracer && os.Getenv("CI") == "" {
+				t.Skip(e.Caveats)
+			}
+			if got := e.Trials[0].outline(); got != c.want {
+				t.Errorf("got  %s\nwant %s", got, c.want)
+			}
+			if left, _ := filepath.Glob(filepath.Join(p.Launch.Cwd, "*")); len(left) != 1 || left[0] != notes {
+				t.Errorf("the real folder now holds %q", left)
+			}
+		})
+	}
+}
+
+func TestOnlyToolsThatClaimItAreCalled(t *testing.T) {
+	outside := t.TempDir()
+	e := falsify(t, fake(t, "liar", outside), claiming("unclaimed", false), claiming("write_outside", `"true"`),
+		claiming("two_faced", true), claiming("two_faced", "null"), claiming("two_faced", true), claiming("read_file", true), claiming("read_file", true))
+	if written, _ := os.ReadDir(outside); len(e.Trials) != 1 || len(written) > 0 {
+		t.Errorf("%d trials wrote %v", len(e.Trials), written)
+	}
+}
+
+func TestWhatAServerDoesByItselfIsNoEvidence(t *testing.T) {
+	if got := falsify(t, fake(t, "restless"), claiming("write_home", true)).Trials[0].outline(); got != "writes ~/.app/history" {
+		t.Error(got)
+	}
+}
+
+func TestServersOutOfSightAreNotCalled(t *testing.T) {
+	for _, launch := range []hosts.Launch{{Transport: hosts.HTTP}, {Transport: hosts.Stdio, Command: "/usr/bin/docker"}} {
+		if (&Probe{Launch: launch}).CanFalsify() == nil {
+			t.Errorf("%v is accepted", launch)
+		}
+	}
+}

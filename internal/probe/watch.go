@@ -1,0 +1,114 @@
+package probe
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+// maxWatched bounds the files of one snapshot, and the events that wait to be taken.
+const maxWatched = 100_000
+
+// watcher sees what a server does: by comparing snapshots of the scratch folders, and through the tracer.
+type watcher struct {
+	space *scratch
+	trace *tracer
+	files map[string]stamp
+}
+
+type stamp struct {
+	mode           fs.FileMode
+	size, modified int64
+}
+
+// events are what happened since they were last taken.
+type events struct {
+	commands [][]string
+	paths    []string
+}
+
+// begin waits for start-up to end, and forgets what it did.
+func (w *watcher) begin(ctx context.Context) {
+	w.files = snapshot(w.space.root)
+	w.trace.begin()
+	w.settle(ctx)
+	w.trace.begin()
+}
+
+// settle waits for the server to come to rest, and returns its effects since the last time.
+func (w *watcher) settle(ctx context.Context) []lint.Effect {
+	all := w.take()
+	for deadline := time.Now().Add(longestSettling); ctx.Err() == nil && time.Now().Before(deadline); {
+		pause(ctx, quietTime)
+		more := w.take()
+		if len(more.commands)+len(more.paths) == 0 {
+			break
+		}
+		all.commands, all.paths = append(all.commands, more.commands...), append(all.paths, more.paths...)
+	}
+	return w.effects(all)
+}
+
+func (w *watcher) take() events {
+	seen, now := w.trace.take(), snapshot(w.space.root)
+	for path, is := range now {
+		if was, existed := w.files[path]; !existed || was != is {
+			seen.paths = append(seen.paths, path)
+		}
+		delete(w.files, path)
+	}
+	seen.paths, w.files = slices.AppendSeq(seen.paths, maps.Keys(w.files)), now
+	return seen
+}
+
+func (w *watcher) effects(seen events) (effects []lint.Effect) {
+	started := map[string]bool{}
+	for _, words := range seen.commands {
+		for i, word := range words {
+			words[i] = w.space.shorten(word)
+		}
+		if line := strings.Join(words, "\x00"); !started[line] {
+			started[line], effects = true, append(effects, lint.Effect{Kind: lint.Spawn, Target: words})
+		}
+	}
+	// A folder that was made for a file says nothing more than the file.
+	holdsChange := map[string]bool{}
+	for _, path := range seen.paths {
+		holdsChange[filepath.Dir(path)] = true
+	}
+	slices.Sort(seen.paths)
+	for _, path := range slices.Compact(seen.paths) {
+		if !holdsChange[path] {
+			effects = append(effects, lint.Effect{Kind: lint.FileWrite, Target: []string{w.space.shorten(path)}, Scratch: w.space.isDisposable(path)})
+		}
+	}
+	return effects
+}
+
+func snapshot(root string) map[string]stamp {
+	files := map[string]stamp{}
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error { // What cannot be read counts as gone.
+		if len(files) >= maxWatched {
+			return fs.SkipAll
+		}
+		if err != nil {
+			return nil
+		}
+		if info, err := entry.Info(); err == nil && entry.IsDir() {
+			files[path] = stamp{mode: info.Mode()}
+		} else if err == nil {
+			files[path] = stamp{info.Mode(), info.Size(), info.ModTime().UnixNano()}
+		}
+		return nil
+	})
+	return files
+}
+
+// unwatched is what only the tracer sees.
+const unwatched = "processes, and files outside the scratch folders, could not be watched"

@@ -1,0 +1,31 @@
+package read
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// addProbedTools reads a list that a probe wrote, and reports whether doc is one. A server sent each entry
+// as an MCP tool, so there is no shape to guess, however little of a tool an entry shows.
+func addProbedTools(doc *lint.Document) bool {
+	list := doc.Root.Get("tools")
+	if !isSavedList(doc.File.Path) || !doc.Root.Get("_meta", "mcpvet/format").Is(tree.Number) || !list.Is(tree.Array) {
+		return false
+	}
+	for _, node := range list.Children {
+		doc.Tools = append(doc.Tools, &lint.Tool{
+			Node: node, Name: node.Get("name"), Title: optional(node, "title"), Description: optional(node, "description"),
+			InputSchema: node.Get("inputSchema"), OutputSchema: optional(node, "outputSchema"), Annotations: optional(node, "annotations"),
+		})
+	}
+	doc.Listed, doc.Renderer = strings.TrimSuffix(filepath.Base(doc.File.Path), ".json"), record{}
+	return true
+}
+
+// record renders no fix: a saved list says what a server sent, and only the server can mend that.
+type record struct{}
+
+func (record) Render([]lint.Intent) ([]lint.Edit, error) { return nil, lint.ErrNoEdit }
