@@ -61,7 +61,7 @@ func toolDialect(path string, text []byte) (dialect syntax.Dialect, ok bool) {
 	switch ext := extension(path); {
 	case ext == ".yaml" || ext == ".yml":
 		return syntax.Dialect{Format: syntax.YAML}, true
-	case ext == ".jsonl" || ext == ".ndjson" || isLineByLine(text):
+	case (ext == ".jsonl" || ext == ".ndjson") && !opensArray(text) || isLineByLine(text):
 		return syntax.Dialect{Format: syntax.JSONLines}, true
 	case ext == ".jsonc":
 		return syntax.Dialect{Comments: syntax.Accepted, TrailingCommas: syntax.Accepted}, true
@@ -70,6 +70,12 @@ func toolDialect(path string, text []byte) (dialect syntax.Dialect, ok bool) {
 	}
 	// A file that was named may be YAML under any name, such as standard input.
 	return syntax.Dialect{Format: syntax.YAML}, extension(path) == "" || bytes.HasPrefix(text, []byte("tools:"))
+}
+
+// opensArray reports whether the first line opens an array and leaves it open, which no line of JSON Lines does.
+func opensArray(text []byte) bool {
+	first, _, _ := bytes.Cut(text, []byte("\n"))
+	return bytes.HasPrefix(first, []byte("[")) && !bytes.HasSuffix(bytes.TrimSpace(first), []byte("]"))
 }
 
 // isLineByLine reports whether text opens with a line that is one object, and another object follows.

@@ -30,6 +30,7 @@ var toolFiles = []struct{ path, text, want string }{
 	{"map.json", `{"ping": {"description": "Check a host.", "inputSchema": SCHEMA}}`, "/ping(host)"},
 	{"lines.jsonl", "TOOL\nTOOL\n", "/ping(host), /ping(host)"},
 	{"lines.json", "TOOL\r\n\r\nTOOL", "/ping(host), /ping(host)"},
+	{"array.jsonl", "[\nTOOL,\nTOOL\n]", "/ping(host), /ping(host)"},
 	{"capture.ndjson", `{"jsonrpc": "2.0", "id": 1, "method": "tools/list"}` + "\n" + `{"jsonrpc": "2.0", "id": 1, "result": {"tools": [TOOL]}}`, "/ping(host)"},
 	{"ping.yaml", yamlTool, "/ping(host)"},
 	{"server.yml", "tools: [{name: ping, parameters: SCHEMA, container: {image: demo}}]", "/ping(host) function"},

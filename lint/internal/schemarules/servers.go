@@ -1,6 +1,7 @@
 package schemarules
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,13 +28,18 @@ func listings(doc *lint.Document) [][]*lint.Tool {
 	return groups
 }
 
-// serverName returns the name that hosts put before the document's tools, or "" when nothing gives it.
-func serverName(pass *lint.Pass) string {
-	if file := pass.Document.File; file != nil && strings.Contains(file.Path, ".mcpvet") &&
-		strings.HasSuffix(filepath.ToSlash(filepath.Dir(file.Path)), ".mcpvet/tools") {
+// savedServer returns the name of the server whose saved tools the document is, or "".
+// The config that names that server knows its host, so here the limits of other hosts are only advice.
+func savedServer(doc *lint.Document) string {
+	if file := doc.File; file != nil && strings.Contains(file.Path, ".mcpvet") && strings.HasSuffix(filepath.ToSlash(filepath.Dir(file.Path)), ".mcpvet/tools") {
 		return strings.TrimSuffix(filepath.Base(file.Path), ".json")
 	}
-	return pass.Settings.ServerName
+	return ""
+}
+
+// serverName returns the name that hosts put before the document's tools, or "" when nothing gives it.
+func serverName(pass *lint.Pass) string {
+	return cmp.Or(savedServer(pass.Document), pass.Settings.ServerName)
 }
 
 // eachHost calls use for every host but those that are a variant of another.

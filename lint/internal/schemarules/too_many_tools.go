@@ -20,7 +20,8 @@ var tooManyTools = &lint.Rule{
 Past its cap, a host leaves tools out or a provider refuses the request.
 
 The finding stands on the first tool past the limit, names each cap that is passed, and gives the estimated token cost.
-In a config, the rule adds up the saved tools of all the host's servers and holds them to that host's cap.
+In a config, the rule adds up the saved tools of all the host's servers and holds them to that host's cap;
+in a saved list itself, the caps are only advice.
 
 The rule counts what is defined. A server that offers only some of its tools at a time can raise "max".`,
 	Bad:     "-- .mcpvet.json --\n" + `{"rules": {"too-many-tools": {"max": 2}}}` + "\n" + exampleNames("list_leases", "list_ended_leases", "list_late_leases"),
@@ -92,11 +93,16 @@ func checkCount(pass *lint.Pass, tools []*lint.Tool) {
 	for _, c := range caps {
 		effects = append(effects, c.effect)
 	}
+	level := lint.Warning
+	if savedServer(pass.Document) != "" && pass.Int("max") == 0 {
+		level = lint.Info
+	}
 	pass.Report(lint.Finding{
-		Span:    nameSpan(tools[caps[0].limit]),
-		Server:  tools[0].Server,
-		Message: fmt.Sprintf("%s: %s", cost(tools), strings.Join(effects, "; ")),
-		Remedy:  "split the server, or let users choose groups of tools",
+		Severity: level,
+		Span:     nameSpan(tools[caps[0].limit]),
+		Server:   tools[0].Server,
+		Message:  fmt.Sprintf("%s: %s", cost(tools), strings.Join(effects, "; ")),
+		Remedy:   "split the server, or let users choose groups of tools",
 	})
 }
 

@@ -21,7 +21,7 @@ the host leaves the tool out, or shows the model a mangled name.
 
 Give the server's name as "serverName" in the settings. Without it, a short name is assumed,
 and only a host that would lose the tool gives a warning. In a config, the rule checks each server's saved tools
-under the name that the config gives it.`,
+under the name that the config gives it, and in the saved list itself the prefix gives only advice.`,
 	Bad:     exampleNames("list_the_open_leases_of_every_tenant_in_every_building_by_date"),
 	Good:    exampleNames("list_leases"),
 	Options: []lint.Option{{Name: "serverLength", Doc: "The length assumed for the server's name when the settings give none.", Default: assumedServerLength}},
@@ -64,6 +64,9 @@ func checkNameLength(pass *lint.Pass, tool *lint.Tool) {
 			}
 		}
 	})
+	if savedServer(pass.Document) != "" {
+		level = lint.Info
+	}
 	after := fmt.Sprintf("after even a server name of %d", serverLength)
 	if known != "" {
 		after = "after the server's name, " + quote(known)
