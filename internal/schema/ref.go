@@ -11,6 +11,17 @@ import (
 // Resolve returns what a "$ref" points at inside root, a tool's whole input or output schema.
 // The result is nil when nothing is there, and when ref names another document.
 func Resolve(root *tree.Node, ref string) *tree.Node {
+	return (*Index)(nil).Resolve(root, ref)
+}
+
+// Index resolves many references in time that does not grow with the schema. The zero Index is ready for use.
+type Index struct {
+	members map[*tree.Node]map[string]*tree.Node
+	anchors map[*tree.Node]anchors
+}
+
+// Resolve is like the function of that name. A nil Index keeps nothing.
+func (x *Index) Resolve(root *tree.Node, ref string) *tree.Node {
 	fragment, ok := strings.CutPrefix(ref, "#")
 	if !ok {
 		return nil
@@ -22,35 +33,81 @@ func Resolve(root *tree.Node, ref string) *tree.Node {
 		return root
 	}
 	if fragment[0] != '/' {
-		return anchored(root, fragment)
+		return x.anchored(root, fragment)
 	}
 	n := root
 	for step := range strings.SplitSeq(fragment[1:], "/") {
-		step = strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~")
-		if index, err := strconv.Atoi(step); err == nil && index >= 0 && index < len(n.Items()) {
+		if !n.Is(tree.Array) {
+			n = x.member(n, strings.ReplaceAll(strings.ReplaceAll(step, "~1", "/"), "~0", "~"))
+		} else if index, err := strconv.Atoi(step); err == nil && index >= 0 && index < len(n.Children) {
 			n = n.Children[index]
-		} else if n.Is(tree.Array) && n.Partial {
-			n = &tree.Node{State: tree.Unknown}
 		} else {
-			n = n.Get(step)
+			n = unknownIf(n.Partial)
 		}
 	}
 	return n
 }
 
-func anchored(root *tree.Node, name string) (found *tree.Node) {
-	incomplete := false
-	root.Walk(func(n *tree.Node) bool {
-		if n.Get("$anchor").Str() == name || n.Get("$dynamicAnchor").Str() == name || n.Get("$id").Str() == "#"+name {
-			found = n
-		}
-		incomplete = incomplete || n.Partial || n.IsUnknown()
-		return found == nil
-	})
-	if found == nil && incomplete {
+func unknownIf(incomplete bool) *tree.Node {
+	if incomplete {
 		return &tree.Node{State: tree.Unknown}
 	}
-	return found
+	return nil
+}
+
+// fewMembers is the size up to which a scan beats a map.
+const fewMembers = 32
+
+func (x *Index) member(object *tree.Node, key string) *tree.Node {
+	if x == nil || len(object.Members()) <= fewMembers {
+		return object.Get(key)
+	}
+	if x.members == nil {
+		x.members = map[*tree.Node]map[string]*tree.Node{}
+	}
+	if x.members[object] == nil {
+		byKey := make(map[string]*tree.Node, len(object.Children))
+		for _, member := range object.Children {
+			byKey[member.Key] = member
+		}
+		x.members[object] = byKey
+	}
+	if member := x.members[object][key]; member != nil {
+		return member
+	}
+	return unknownIf(object.Partial)
+}
+
+// anchors are the schemas that have a name of their own.
+type anchors struct {
+	byName map[string]*tree.Node
+	// incomplete is set when a part that is not known may hold more.
+	incomplete bool
+}
+
+func (x *Index) anchored(root *tree.Node, name string) *tree.Node {
+	if x == nil {
+		x = new(Index)
+	}
+	if x.anchors == nil {
+		x.anchors = map[*tree.Node]anchors{}
+	}
+	found, ok := x.anchors[root]
+	if !ok {
+		found.byName = map[string]*tree.Node{}
+		root.Walk(func(n *tree.Node) bool {
+			if n.Key == "$anchor" || n.Key == "$dynamicAnchor" || n.Key == "$id" && strings.HasPrefix(n.Text, "#") {
+				found.byName[strings.TrimPrefix(n.Str(), "#")] = n.Parent
+			}
+			found.incomplete = found.incomplete || n.Partial || n.IsUnknown()
+			return true
+		})
+		x.anchors[root] = found
+	}
+	if target := found.byName[name]; target != nil {
+		return target
+	}
+	return unknownIf(found.incomplete)
 }
 
 // PointerStep returns key as one step of a JSON pointer, with its slash.

@@ -1,6 +1,7 @@
 package schema_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/mcpvet/mcpvet/internal/schema"
@@ -95,4 +96,18 @@ func FuzzReadPattern(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestIndexAgreesWithResolve(t *testing.T) {
+	text := `{"$defs": {"twice": 0`
+	for i := range 100 {
+		text += fmt.Sprintf(`, "d%d": {"$anchor": "a%[1]d"}`, i)
+	}
+	root := syntax.Parse("schema.json", []byte(text+`, "twice": 1}}`), syntax.Dialect{}).Root
+	var index schema.Index
+	for ref, exists := range map[string]bool{"#/$defs/d7": true, "#/$defs/twice": true, "#a7": true, "#a99": true, "#/$defs/d100": false, "#a100": false} {
+		if got := index.Resolve(root, ref); got != schema.Resolve(root, ref) || (got != nil) != exists {
+			t.Errorf("%s leads to %+v", ref, got)
+		}
+	}
 }

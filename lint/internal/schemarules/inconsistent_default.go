@@ -32,11 +32,6 @@ func (w *walker) checkDefault(s, value *tree.Node) {
 	}
 }
 
-// isListedRequired reports whether s, the schema at hand, is a property that its object requires.
-func (w *walker) isListedRequired(s *tree.Node) bool {
-	return w.via() == "properties" && slices.ContainsFunc(w.parent().Get("required").Items(), func(name *tree.Node) bool { return name.Str() == s.Key })
-}
-
 // unwrapped returns the schema that s stands for, when s only refers to it or adds null to it.
 func (w *walker) unwrapped(s *tree.Node) *tree.Node {
 	for range longestChain {
@@ -46,7 +41,7 @@ func (w *walker) unwrapped(s *tree.Node) *tree.Node {
 			case "type", "enum", "const", "$id":
 				return s
 			case "$ref":
-				inner = schema.Resolve(w.root, member.Str())
+				inner = w.resolve(member.Str())
 			case "anyOf", "oneOf", "allOf":
 				inner = onlyBranch(member)
 			}

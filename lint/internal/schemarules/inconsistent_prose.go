@@ -40,14 +40,14 @@ func (w *walker) checkProse(s, description *tree.Node, types typeSet) {
 
 func (w *walker) checkStatedNeed(s, description *tree.Node, types typeSet) {
 	if at := optionalMark(description.Text); at >= 0 && w.isListedRequired(s) && !mayBeNull(s, types) {
-		list := w.parent().Get("required")
-		name := list.Children[slices.IndexFunc(list.Children, func(name *tree.Node) bool { return name.Str() == s.Key })]
-		w.report(description.SpanOf(at, at+len("optional")), lint.Finding{
-			Message: fmt.Sprintf("the description calls %s optional, and the schema requires it", w.subject()),
-			Fixes:   fix("Remove "+quote(s.Key)+` from "required"`, lint.Remove{Node: name}),
-		})
+		f := lint.Finding{Message: fmt.Sprintf("the description calls %s optional, and the schema requires it", w.subject())}
+		if names := w.parent().Get("required").Items(); len(names) <= mostCandidates {
+			name := names[slices.IndexFunc(names, func(name *tree.Node) bool { return name.Text == s.Key })]
+			f.Fixes = fix("Remove "+quote(s.Key)+` from "required"`, lint.Remove{Node: name})
+		}
+		w.report(description.SpanOf(at, at+len("optional")), f)
 	}
-	if at := requiredMark(description.Text); at >= 0 && len(w.path) == 1 && w.via() == "properties" && w.tool.Optional(s) && !w.mayBeConditional(s) {
+	if at := requiredMark(description.Text); at >= 0 && len(w.path) == 1 && w.via() == "properties" && !w.mayBeConditional(s) && w.tool.Optional(s) {
 		require := lint.Intent(lint.Set{Object: w.root, Key: "required", Value: []any{s.Key}, After: w.root.Get("properties")})
 		if list := w.root.Get("required"); list != nil {
 			require = lint.Insert{Array: list, Index: len(list.Children), Values: []any{s.Key}}
@@ -62,7 +62,7 @@ func (w *walker) checkStatedNeed(s, description *tree.Node, types typeSet) {
 // mayBeConditional reports whether a parameter may be needed only at times: for one of the tool's actions, or in a branch.
 func (w *walker) mayBeConditional(s *tree.Node) bool {
 	return hasAny(w.root, "anyOf", "oneOf", "allOf", "if", "$ref", "dependentRequired") || hasAny(s, "default", "required") || w.tool.Node.Get("required") != nil ||
-		w.root.Get("properties").Partial ||
+		w.root.Get("properties").Partial || len(w.tool.Params()) > mostCandidates ||
 		slices.ContainsFunc(w.tool.Params(), func(param *tree.Node) bool { return param.Get("enum") != nil && !w.tool.Optional(param) })
 }
 

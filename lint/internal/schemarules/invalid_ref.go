@@ -30,7 +30,7 @@ func (w *walker) checkReference(ref *tree.Node) {
 		}
 		return
 	}
-	target := schema.Resolve(w.root, "#"+strings.TrimPrefix(address, "#"))
+	target := w.resolve("#" + strings.TrimPrefix(address, "#"))
 	if target == nil {
 		w.reportDangling(ref)
 		return
@@ -43,7 +43,7 @@ func (w *walker) checkReference(ref *tree.Node) {
 		if next == ref || !next.Is(tree.String) {
 			return
 		}
-		target = schema.Resolve(w.root, next.Text)
+		target = w.resolve(next.Text)
 	}
 }
 

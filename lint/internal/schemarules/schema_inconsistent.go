@@ -31,7 +31,7 @@ func (w *walker) checkConsistency(s *tree.Node) {
 	if w.atRoot() && !w.output {
 		w.checkStrayRequired()
 	}
-	if w.bare {
+	if w.bare || len(s.Children) > mostCandidates { // No schema has that many keywords.
 		return
 	}
 	types := typesOf(s)

@@ -132,24 +132,39 @@ func (c *strictCheck) checkSimple(s, member *tree.Node) {
 			c.refuse(member.Label(), `"$ref", "anyOf" or "allOf" directly in an "allOf" of several schemas`)
 		}
 	case "$ref":
-		if leadsTo(c.root, member, member, map[*tree.Node]bool{}) {
+		if budget := mostSearched; c.leadsTo(member, member, map[*tree.Node]bool{}, &budget) {
 			c.refuse(member.Span, "a recursive reference")
 		}
 	}
 }
 
+// mostSearched bounds the values that are looked at for each reference.
+const mostSearched = 1000
+
 // leadsTo reports whether following ref, and the references inside what it names, comes to goal.
-func leadsTo(root, ref, goal *tree.Node, seen map[*tree.Node]bool) (found bool) {
-	target := schema.Resolve(root, ref.Str())
-	if seen[target] {
+func (w *walker) leadsTo(ref, goal *tree.Node, seen map[*tree.Node]bool, budget *int) bool {
+	target := w.resolve(ref.Str())
+	if target == nil || seen[target] {
 		return false
 	}
 	seen[target] = true
-	target.Walk(func(n *tree.Node) bool {
-		found = found || n == goal || n.Key == "$ref" && leadsTo(root, n, goal, seen)
-		return !found
-	})
-	return found
+	var holds func(*tree.Node) bool
+	holds = func(n *tree.Node) bool {
+		*budget--
+		if n == goal || n.Key == "$ref" && *budget > 0 && w.leadsTo(n, goal, seen, budget) {
+			return true
+		}
+		for _, child := range n.Children {
+			if *budget <= 0 {
+				break
+			}
+			if holds(child) {
+				return true
+			}
+		}
+		return false
+	}
+	return holds(target)
 }
 
 // checkStrictRequest checks the limits that hold for all the strict tools of a request.

@@ -24,6 +24,9 @@ type walker struct {
 	path []step
 	// room holds a path of the usual length.
 	room [6]step
+	// These keep the work on a schema of thousands of properties linear.
+	index    schema.Index
+	required map[*tree.Node]nameSet
 }
 
 // step is a schema, and the keyword of its parent that holds it.
@@ -101,6 +104,26 @@ func valueOf(key string) schema.Value {
 		return keyword.Value
 	}
 	return schema.Any
+}
+
+func (w *walker) resolve(ref string) *tree.Node { return w.index.Resolve(w.root, ref) }
+
+// isListedRequired reports whether s, the schema at hand, is a property that its object requires.
+func (w *walker) isListedRequired(s *tree.Node) bool {
+	if w.via() != "properties" {
+		return false
+	}
+	list := w.parent().Get("required")
+	names, known := w.required[list]
+	if !known {
+		if names = textSet(list); names.many != nil {
+			if w.required == nil {
+				w.required = map[*tree.Node]nameSet{}
+			}
+			w.required[list] = names
+		}
+	}
+	return names.has(s.Key)
 }
 
 func (w *walker) atRoot() bool { return len(w.path) == 0 }
