@@ -3,6 +3,7 @@ package toollist_test
 import (
 	"bytes"
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -102,5 +103,16 @@ func TestTable(t *testing.T) {
 `
 	if err != nil || !strings.HasPrefix(out.String(), want) {
 		t.Errorf("got %v and\n%s", err, out.String())
+	}
+}
+
+func TestSavedServer(t *testing.T) {
+	for path, want := range map[string]string{
+		".mcpvet/tools/docs.json": "docs", "/project/.mcpvet/tools/a.b.json": "a.b",
+		"my.mcpvet/tools/docs.json": "", ".mcpvet/tools/old/docs.json": "", ".mcpvet/tools/docs.yaml": "",
+	} {
+		if got := toollist.SavedServer(filepath.FromSlash(path)); got != want {
+			t.Errorf("%s is saved for %q, want %q", path, got, want)
+		}
 	}
 }

@@ -8,12 +8,13 @@ import (
 	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/toollist"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/read"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
 
-const toolsFolder = ".mcpvet/tools"
+const toolsFolder = toollist.SavedFolder
 
 // ToolsPath returns the file for the saved tools of a config's server, whether or not it exists.
 func (w *Workspace) ToolsPath(doc *lint.Document, server string) string {

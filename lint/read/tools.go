@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/syntax"
+	"github.com/mcpvet/mcpvet/internal/toollist"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -87,7 +88,7 @@ func isLineByLine(text []byte) bool {
 
 // isSavedList reports whether path is where a server's tools are saved.
 func isSavedList(path string) bool {
-	return strings.HasSuffix("/"+filepath.ToSlash(filepath.Dir(path)), "/.mcpvet/tools") && extension(path) == ".json"
+	return toollist.SavedServer(path) != ""
 }
 
 func namedForTools(path string) bool {

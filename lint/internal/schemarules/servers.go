@@ -2,11 +2,10 @@ package schemarules
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/toollist"
 	"github.com/mcpvet/mcpvet/lint"
 )
 
@@ -31,10 +30,10 @@ func listings(doc *lint.Document) [][]*lint.Tool {
 // savedServer returns the name of the server whose saved tools the document is, or "".
 // The config that names that server knows its host, so here the limits of other hosts are only advice.
 func savedServer(doc *lint.Document) string {
-	if file := doc.File; file != nil && strings.Contains(file.Path, ".mcpvet") && strings.HasSuffix(filepath.ToSlash(filepath.Dir(file.Path)), ".mcpvet/tools") {
-		return strings.TrimSuffix(filepath.Base(file.Path), ".json")
+	if doc.File == nil {
+		return ""
 	}
-	return ""
+	return toollist.SavedServer(doc.File.Path)
 }
 
 // serverName returns the name that hosts put before the document's tools, or "" when nothing gives it.

@@ -2,7 +2,6 @@ package hover
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -102,8 +101,8 @@ func (p *page) effects(handler *lint.Handler) {
 
 // serverName returns the name that hosts put before this file's tools, or "".
 func (p *page) serverName() string {
-	if dir, file := filepath.Split(p.Path); strings.HasSuffix(filepath.ToSlash(dir), "/.mcpvet/tools/") {
-		return strings.TrimSuffix(file, filepath.Ext(file))
+	if name := toollist.SavedServer(p.Path); name != "" {
+		return name
 	}
 	return p.Linter.Settings.ServerName
 }
