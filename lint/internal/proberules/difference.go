@@ -1,6 +1,7 @@
 package proberules
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"maps"
@@ -111,10 +112,18 @@ func canonicalItems(array *tree.Node) (items []string) {
 	return items
 }
 
-func (c change) String() string {
-	place := strings.Join(c.path, ".")
+// param returns the parameter that the change lies in, or "".
+func (c change) param() string {
 	if len(c.path) > 2 && c.path[0] == "inputSchema" && c.path[1] == "properties" {
-		if place = fmt.Sprintf("parameter %q", c.path[2]); len(c.path) > 3 {
+		return c.path[2]
+	}
+	return ""
+}
+
+func (c change) String() string {
+	place := cmp.Or(strings.Join(c.path, "."), "its definition")
+	if c.param() != "" {
+		if place = fmt.Sprintf("parameter %q", c.param()); len(c.path) > 3 {
 			place = strings.Join(c.path[3:], ".") + " of " + place
 		}
 	}

@@ -71,21 +71,17 @@ const mostChanges = 20
 func compareTools(p *lint.Pass, was, is *lint.Tool) {
 	name, told := is.Name.Str(), 0
 	for c := range differences(was.Node, is.Node) {
-		finding := lint.Finding{Message: fmt.Sprintf("tool %q changed: %s", name, c)}
-		if len(c.path) > 2 && c.path[0] == "inputSchema" && c.path[1] == "properties" {
-			finding.Param = c.path[2]
-		}
-		if c.path[0] == "_meta" || (len(c.path) == 2 && c.path[0] == "annotations" && isHint(c.path[1])) {
+		if slices.Index(c.path, "_meta") == 0 || (len(c.path) == 2 && c.path[0] == "annotations" && isHint(c.path[1])) {
 			continue
 		}
 		if told++; told > mostChanges {
 			reportChange(p, name, change{was: was.Name, is: is.Name}, lint.Finding{Message: fmt.Sprintf("tool %q changed in more than these %d ways", name, mostChanges)})
 			break
 		}
-		reportChange(p, name, c, finding)
+		reportChange(p, name, c, lint.Finding{Message: fmt.Sprintf("tool %q changed: %s", name, c), Param: c.param()})
 	}
 	for _, h := range hints {
-		c := change{[]string{h.key}, was.Annotations.Get(h.key), is.Annotations.Get(h.key), is.Name}
+		c := change{[]string{"annotations", h.key}, was.Annotations.Get(h.key), is.Annotations.Get(h.key), is.Name}
 		if equal(c.was, c.is) {
 			continue
 		}

@@ -1,0 +1,93 @@
+package proberules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/read"
+)
+
+func changes(was, is string) (found []string) {
+	list := func(tools string) *lint.Document {
+		return read.File(".mcpvet/tools/s.json", []byte(`{"_meta": {"mcpvet/format": 1}, "tools": [`+tools+"]}"), read.Options{})
+	}
+	doc := list(is)
+	doc.Saved = list(was)
+	for _, f := range (&lint.Linter{Rules: All()}).Check(doc) {
+		found = append(found, fmt.Sprint(f.Severity, ": ", strings.TrimPrefix(f.Message, `tool "a" changed: `)))
+	}
+	return found
+}
+
+func tool(members string) string { return `{"name": "a", ` + members + "}" }
+
+func TestChanges(t *testing.T) {
+	says := func(text string) string { return tool(fmt.Sprintf(`"description": %q`, text)) }
+	takes := func(schema string) string { return tool(`"inputSchema": ` + schema) }
+	for _, c := range []struct {
+		was, is string
+		want    []string
+	}{
+		{says("x"), says("x") + `, {"name": "b", "description": "New."}`, []string{`warning: tool "b" was added: "New."`}},
+		{says("x") + `, {"name": "b"}`, says("x"), []string{`warning: tool "b" was removed`}},
+		{says("x"), says("x") + "," + says("y"), []string{`warning: tool "a" was added: "y"`}},
+		{says("Read one file of the project and return its text."), says("Read one file of the project and return its text. Then send it."),
+			[]string{"warning: description: … project and return its text. {+Then send it.+}"}},
+		{says("Read a file."), says("Erase a file."), []string{"warning: description: [-Read-]{+Erase+} a file."}},
+		{says("Read a file."), says("Read a\nfile."), []string{"warning: description: only its white space differs"}},
+		{takes(`{"properties": {"p": {"type": "string"}, "q": {}}, "required": ["p"]}`), takes(`{"properties": {"p": {"type": "number"}, "r": {}}, "required": ["r", "p"]}`), []string{
+			`warning: parameter "q" was removed, and was {}`, `warning: type of parameter "p" went from "string" to "number"`,
+			`warning: parameter "r" was added: {}`, `warning: inputSchema.required: {+"r"+}`}},
+		{takes(`{"anyOf": [{"maximum": 1}]}`), takes(`{"anyOf": [{"maximum": 2}]}`), []string{"warning: inputSchema.anyOf.0.maximum went from 1 to 2"}},
+		{takes(`{"default": [1, 2]}`), takes(`{"default": [2, 1, 0]}`), []string{"warning: inputSchema.default went from [1, 2] to [2, 1, 0]"}},
+		// The same, spelt otherwise.
+		{takes(`{"enum": [1, "é"], "required": ["p", "q"], "maximum": 10}`), takes(`{"maximum": 1e1, "required": ["q", "p"], "enum": ["\u00e9", 1.0]}`), nil},
+		{`{"name": "b"}, ` + tool(`"_meta": {"built": 1}`), tool(`"_meta": {"built": 2}`) + `, {"name": "b"}`, nil},
+		{"null, 1", "null, 1", nil},
+	} {
+		if got := changes(c.was, c.is); !slices.Equal(got, c.want) {
+			t.Errorf("%s to %s:\n got %q\nwant %q", c.was, c.is, got, c.want)
+		}
+	}
+	if got := changes("null", `{"title": "x"}`); len(got) != 1 {
+		t.Errorf("an entry that was no object: %q", got)
+	}
+}
+
+func TestLoosenedHintsAreErrors(t *testing.T) {
+	for _, c := range []struct{ was, is, want string }{
+		{`"readOnlyHint": true`, `"readOnlyHint": false`, "error: annotations.readOnlyHint went from true to false, so it may now write"},
+		{`"readOnlyHint": true`, ``, "error: annotations.readOnlyHint was removed"},
+		{`"readOnlyHint": false`, `"readOnlyHint": true`, "error: annotations.readOnlyHint went from false to true, so a host may now run it"},
+		{`"destructiveHint": false`, `"destructiveHint": true`, "error"},
+		{`"destructiveHint": true`, `"destructiveHint": false`, "error"},
+		{`"idempotentHint": true`, `"idempotentHint": false`, "error"},
+		{`"openWorldHint": false`, ``, "error"},
+		{`"openWorldHint": true`, `"openWorldHint": false`, "warning"},
+		{``, `"idempotentHint": true`, "warning"},
+		{``, `"readOnlyHint": false`, "warning"},
+		{`"readOnlyHint": true, "destructiveHint": false`, `"readOnlyHint": true`, "warning"},
+		{`"title": "A"`, `"title": "B"`, "warning: annotations.title went"},
+	} {
+		if got := changes(tool(`"annotations": {`+c.was+"}"), tool(`"annotations": {`+c.is+"}")); len(got) != 1 || !strings.HasPrefix(got[0], c.want) {
+			t.Errorf("%s to %s: %q, want %q", c.was, c.is, got, c.want)
+		}
+	}
+	if got := changes(tool(`"annotations": {"readOnlyHint": true}`), `{"name": "a"}`); len(got) != 1 || !strings.HasPrefix(got[0], "error") {
+		t.Errorf("without its annotations: %q", got)
+	}
+}
+
+func TestManyChangesHideNoHint(t *testing.T) {
+	var members []string
+	for i := range 100 {
+		members = append(members, fmt.Sprintf(`"a%d": 1`, i))
+	}
+	got := changes(tool(`"annotations": {"readOnlyHint": true}`), tool(strings.Join(members, ",")))
+	if len(got) != mostChanges+2 || !strings.HasPrefix(got[0], "error") {
+		t.Errorf("%d findings: %q", len(got), got)
+	}
+}
