@@ -32,6 +32,12 @@ func ReadPattern(text string) Pattern {
 	if len(r.groups) > 0 {
 		r.fail(`a "(" is never closed`)
 	}
+	for _, reference := range r.references {
+		if number, err := strconv.Atoi(reference[1:]); err == nil && number > r.captures || err != nil && !r.named {
+			setOnce(&r.Loose, reference)
+			r.uncertain = true
+		}
+	}
 	if r.Loose != "" && !r.uncertain {
 		r.Tidy = string(r.tidy) + text[r.copied:]
 	}
@@ -54,13 +60,27 @@ type patternReader struct {
 	Pattern
 	text       string
 	at         int
-	groups     []bool // for each open group, whether it may be repeated
+	groups     []group
 	repeatable bool
+	// closed is the group that the last term closed, if it did.
+	closed group
+
+	references []string // backreferences, which need their group
+	captures   int
+	named      bool
 
 	tidy      []byte
 	copied    int
 	uncertain bool
 }
+
+type group uint8
+
+const (
+	plain      group = iota
+	lookahead        // may be repeated only without the "u" flag
+	lookbehind       // may not be repeated
+)
 
 func (r *patternReader) fail(why string) { setOnce(&r.Broken, why) }
 
@@ -93,6 +113,12 @@ func (r *patternReader) take(prefix string) bool {
 	return found
 }
 
+func (r *patternReader) takeDigits() bool {
+	start := r.at
+	r.at = len(r.text) - len(strings.TrimLeft(r.text[start:], "0123456789"))
+	return r.at > start
+}
+
 // takeThrough moves past the next end, and returns what lay before it.
 func (r *patternReader) takeThrough(end string) (string, bool) {
 	inside, _, found := strings.Cut(r.text[r.at:min(len(r.text), r.at+longestBracket)], end)
@@ -106,8 +132,8 @@ func (r *patternReader) takeThrough(end string) (string, bool) {
 const longestBracket = 128
 
 func (r *patternReader) term() {
-	start, couldRepeat := r.at, r.repeatable
-	r.repeatable = true
+	start, couldRepeat, closed := r.at, r.repeatable, r.closed
+	r.repeatable, r.closed = true, plain
 	switch c := r.next(); c {
 	case '^', '$', '|':
 		r.repeatable = false
@@ -119,7 +145,8 @@ func (r *patternReader) term() {
 			return
 		}
 		last := len(r.groups) - 1
-		r.repeatable, r.groups = r.groups[last], r.groups[:last]
+		r.closed, r.groups = r.groups[last], r.groups[:last]
+		r.repeatable = r.closed != lookbehind
 	case '[':
 		r.class()
 	case '\\':
@@ -131,6 +158,8 @@ func (r *patternReader) term() {
 		}
 		if !couldRepeat {
 			r.fail(strconv.Quote(r.text[start:r.at]) + " has nothing to repeat")
+		} else if closed == lookahead {
+			r.loose(start, "")
 		}
 		r.take("?")
 		r.repeatable = false
@@ -140,14 +169,17 @@ func (r *patternReader) term() {
 }
 
 func (r *patternReader) openGroup(start int) {
-	repeatable := true
+	kind := plain
 	switch {
 	case r.take("?="), r.take("?!"), r.take("?<="), r.take("?<!"):
 		opening := r.text[start:r.at]
 		setOnce(&r.Advanced, opening)
 		setOnce(&r.Lookaround, opening)
-		repeatable = opening[2] != '<'
+		if kind = lookahead; opening[2] == '<' {
+			kind = lookbehind
+		}
 	case r.take("?<"):
+		r.captures, r.named = r.captures+1, true
 		if name, ok := r.takeThrough(">"); !ok || name == "" || strings.ContainsAny(name, `-()[]*+?. `) {
 			r.fail("a group has no valid name")
 		}
@@ -158,8 +190,10 @@ func (r *patternReader) openGroup(start int) {
 			r.next()
 			r.fail(strconv.Quote(r.text[start:r.at]) + " belongs to another dialect")
 		}
+	default:
+		r.captures++
 	}
-	r.groups, r.repeatable = append(r.groups, repeatable), false
+	r.groups, r.repeatable = append(r.groups, kind), false
 }
 
 // count reads the rest of {n}, {n,} or {n,m}.
@@ -225,13 +259,17 @@ func (r *patternReader) escape(start int, inClass bool) rune {
 		return c
 	case strings.ContainsRune("dDsSwW", c):
 		return notOneCharacter
+	case c == '0' && r.takeDigits(): // octal
 	case strings.ContainsRune("0tnvfr", c), c == 'b' && inClass:
 		return rune("\x00\t\n\v\f\r\b"[strings.IndexRune("0tnvfrb", c)])
 	case !inClass && (c == 'b' || c == 'B'):
 		r.repeatable = false
-		fallthrough
-	case !inClass && ('1' <= c && c <= '9' || c == 'k' && strings.HasPrefix(r.text[r.at:], "<")):
 		setOnce(&r.Advanced, r.text[start:r.at])
+		return notOneCharacter
+	case !inClass && ('1' <= c && c <= '9' || c == 'k' && strings.HasPrefix(r.text[r.at:], "<")):
+		r.takeDigits()
+		setOnce(&r.Advanced, r.text[start:r.at])
+		r.references = append(r.references, r.text[start:r.at])
 		return notOneCharacter
 	case (c == 'p' || c == 'P') && r.take("{"):
 		if _, ok := r.takeThrough("}"); ok {

@@ -55,6 +55,9 @@ func TestReadPattern(t *testing.T) {
 		`a\:b\_]`:       {Loose: `\:`, Tidy: `a:b_\]`},
 		`[\w-.]`:        {Loose: `-`, Tidy: `[\w\-.]`},
 		`\Aa\:`:         {Loose: `\A`},
+		`(a)\2\:`:       {Loose: `\:`, Advanced: `\2`},
+		`\01`:           {Loose: `\01`},
+		`(?=a)*`:        {Loose: `*`, Advanced: "(?=", Lookaround: "(?="},
 		`a{,3}`:         {Loose: `{`},
 	} {
 		if got := schema.ReadPattern(text); got != want {
