@@ -24,14 +24,14 @@ func TestMissingPathDoesNotHideTheRest(t *testing.T) {
 }
 
 func TestWalk(t *testing.T) {
-	s := newScratch(t, "-- .gitignore --\nbuild/\n.cursor/\n*.snap\n!kept.snap\n")
-	for _, name := range []string{".cursor/mcp.json", "node_modules/x/.mcp.json", "vendor/.mcp.json", "testdata/.mcp.json"} {
+	s := newScratch(t, "-- .gitignore --\nbuild/\n.roo/\n*.snap\n!kept.snap\n")
+	for _, name := range []string{".roo/mcp.json", "node_modules/x/.mcp.json", "vendor/.mcp.json", "testdata/.mcp.json"} {
 		s.write(name, unsplit)
 	}
 	for _, name := range []string{"build/tools.json", "a/dropped.snap", "a/kept.snap", ".well-known/tools.json"} {
 		s.write(name, unhinted("get_time"))
 	}
-	s.expectFindings("", ".cursor/mcp.json command-has-args error", ".well-known/tools.json annotations-missing warning", "a/kept.snap annotations-missing warning")
+	s.expectFindings("", ".roo/mcp.json command-has-args error", ".well-known/tools.json annotations-missing warning", "a/kept.snap annotations-missing warning")
 	s.expectFindings("build testdata", "build/tools.json annotations-missing warning", "testdata/.mcp.json command-has-args error")
 	s.expectFindings("a/dropped.snap a/dropped.snap", "a/dropped.snap annotations-missing warning")
 }
@@ -39,7 +39,7 @@ func TestWalk(t *testing.T) {
 func TestNamedFileThatIsNotOurs(t *testing.T) {
 	s := newScratch(t, "-- package.json --\n{\"name\": \"site\"}\n-- servers.txt --\n"+unsplit)
 	s.expect("package.json", exitClean, "package.json: left alone")
-	s.expectFindings("-host cursor servers.txt", "servers.txt command-has-args error")
+	s.expectFindings("-host roo servers.txt", "servers.txt command-has-args error")
 }
 
 func TestStandardInput(t *testing.T) {

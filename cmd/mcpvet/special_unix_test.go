@@ -10,11 +10,11 @@ import (
 )
 
 func TestPipesAndLinkLoops(t *testing.T) {
-	s := newScratch(t, "-- .cursor/mcp.json --\n"+unsplit)
+	s := newScratch(t, "-- .roo/mcp.json --\n"+unsplit)
 	s.must(syscall.Mkfifo(filepath.Join(s.dir, ".mcp.json"), 0o600))
 	s.must(os.Symlink(".", filepath.Join(s.dir, "again")))
 	s.must(os.Symlink("loop.json", filepath.Join(s.dir, "loop.json")))
-	s.expectFindings("", ".cursor/mcp.json command-has-args error")
+	s.expectFindings("", ".roo/mcp.json command-has-args error")
 	s.expect(".mcp.json", exitCannotCheck, ".mcp.json: not a regular file")
 	s.expect("loop.json", exitCannotCheck, "loop.json: too many levels")
 

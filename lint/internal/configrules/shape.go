@@ -16,8 +16,9 @@ import (
 // misfit is a value that does not fit the key that it stands under.
 type misfit struct {
 	lint.Finding
-	key  *hosts.Key
-	node *tree.Node
+	key *hosts.Key
+	// node is nil where object lacks the key.
+	node, object *tree.Node
 	// unlisted marks a string of the right type that is none of the key's values.
 	unlisted bool
 }
@@ -29,7 +30,7 @@ func checkMembers(object *tree.Node, keys []hosts.Key, report func(misfit)) {
 		case member.Known():
 			checkValue(member, key, report)
 		case member == nil && key.Required:
-			report(misfit{key: key, Finding: lint.Finding{Span: opening(object), Message: fmt.Sprintf("%s lacks the required %q", nameOf(object), key.Name)}})
+			report(misfit{key: key, object: object, Finding: lint.Finding{Span: opening(object), Message: fmt.Sprintf("%s lacks the required %q", nameOf(object), key.Name)}})
 		}
 	}
 }

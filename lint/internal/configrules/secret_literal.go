@@ -1,0 +1,133 @@
+package configrules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/secret"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+func secretLiteral() *lint.Rule {
+	return &lint.Rule{
+		Name:     "secret-literal",
+		Severity: lint.Error,
+		Summary:  "a credential written into a config",
+		Doc: "Credentials are found in `env`, `headers`, `args`, URLs and the defaults of inputs: by known token formats, by the name that they " +
+			"stand under, and by look. The finding is info where git would not commit the file. No message or report shows the value.\n\n" +
+			"The fix puts a reference in the host's own form, or a password input in VS Code. It is unsafe: keep the value somewhere first, " +
+			"and revoke it if it was ever committed.",
+		Bad:      claudeExample(`"mail": {"command": "mail-mcp", "env": {"MAIL_API_KEY": "Kd93madeUp20forDocs"}}`),
+		Good:     claudeExample(`"mail": {"command": "mail-mcp", "env": {"MAIL_API_KEY": "${MAIL_API_KEY}"}}`),
+		Document: checkSecrets,
+	}
+}
+
+func checkSecrets(pass *lint.Pass) {
+	doc := pass.Document
+	if len(doc.Secrets) == 0 {
+		return
+	}
+	var outside []*tree.Node
+	switch doc.Kind {
+	case lint.Manifest:
+		outside = []*tree.Node{doc.Root.Get("packages"), doc.Root.Get("remotes"), doc.Root.Get("server"), doc.Root.Get("user_config")}
+	case lint.Config:
+		c := configOf(pass)
+		names := &secretNames{taken: map[string]string{}, inputs: hosts.Inputs(doc)}
+		c.each(func(e entry) { e.checkSecrets(names) })
+		outside = []*tree.Node{hosts.Siblings(doc).Get("inputs")}
+	}
+	for _, part := range outside {
+		secret.Walk(part, func(node *tree.Node, match secret.Match) {
+			if !match.Doubtful {
+				pass.Report(secretFinding(doc, node, match))
+			}
+		})
+	}
+}
+
+func secretFinding(doc *lint.Document, node *tree.Node, match secret.Match) lint.Finding {
+	where := nameOf(node)
+	if node.Parent.Is(tree.Array) {
+		where = "this argument"
+	}
+	f := lint.Finding{Span: node.SpanOf(match.Start, match.End), Message: fmt.Sprintf("%s holds %s, in a file that may be committed", where, match.What)}
+	if doc.Uncommitted {
+		f.Severity, f.Message = lint.Info, fmt.Sprintf("%s holds %s in plain text", where, match.What)
+	}
+	return f
+}
+
+func (e entry) checkSecrets(names *secretNames) {
+	var texts []text
+	secret.Walk(e.Node, func(node *tree.Node, match secret.Match) {
+		if match.Doubtful {
+			return
+		}
+		if texts == nil {
+			texts = e.texts()
+		}
+		t := text{Node: node, role: hosts.AuthRole, index: -1}
+		if at := slices.IndexFunc(texts, func(t text) bool { return t.Node == node }); at >= 0 {
+			t = texts[at]
+		}
+		f := secretFinding(e.doc, node, match)
+		if f.Fixes = e.secretFix(t, match, names); f.Fixes == nil {
+			f.Remedy = "Keep this file out of version control, or start the server from a script that reads the secret."
+		}
+		e.report(f)
+	})
+}
+
+// secretNames gives different secrets different variables.
+type secretNames struct {
+	// taken holds each variable's secret.
+	taken  map[string]string
+	inputs map[string]*tree.Node
+}
+
+func (n *secretNames) variable(server string, match secret.Match, value string) string {
+	name := secret.Variable(server, match.Name)
+	if held, ok := n.taken[name]; ok && held != value {
+		name = secret.Variable("", server+"_"+name)
+	}
+	for base, i := name, 2; n.taken[name] != "" && n.taken[name] != value || n.inputs[inputID(name)] != nil; i++ {
+		name = fmt.Sprintf("%s_%d", base, i)
+	}
+	n.taken[name] = value
+	return name
+}
+
+func inputID(variable string) string { return strings.ReplaceAll(strings.ToLower(variable), "_", "-") }
+
+func (e entry) secretFix(t text, match secret.Match, names *secretNames) []lint.Fix {
+	variables := &e.host.Variables
+	from, to := match.Start, match.End
+	name := names.variable(e.Name, match, t.Text[from:to])
+	for _, ref := range hosts.References(t.Text) {
+		if ref.Style == hosts.Defaulted && ref.Start < from && to < ref.End {
+			return unsafeFix("Take the default away", t.with(ref.Start, ref.End, hosts.Braced.Write(ref.Name)))
+		}
+	}
+	title := "Read it from the environment variable " + name
+	switch {
+	case !e.hostKnown():
+		return nil
+	case e.host.HasInputs():
+		id := inputID(name)
+		ask := unsafeFix("Ask for it with a password input", t.with(from, to, hosts.Input.Write(id)), e.addInput(id, true))
+		return append(ask, unsafeFix(title, t.with(from, to, variables.Env(name)))...)
+	case variables.ExpandsIn(t.role):
+		return unsafeFix(title, t.with(from, to, variables.Env(name)))
+	case t.role == hosts.EnvRole:
+		title = "Read it from the environment variable " + t.Key
+	}
+	if intents := e.passOn(t, from, to, name); intents != nil {
+		return unsafeFix(title, intents...)
+	}
+	return nil
+}

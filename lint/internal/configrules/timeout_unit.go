@@ -1,0 +1,52 @@
+package configrules
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/lint"
+)
+
+func timeoutUnit() *lint.Rule {
+	return &lint.Rule{
+		Name:     "timeout-unit",
+		Severity: lint.Warning,
+		Summary:  "a timeout in seconds where the host counts milliseconds, or the other way round",
+		Doc: "`\"timeout\": 60` is a minute in Cline, and 60 milliseconds in Gemini CLI. The rule reports under 1,000 milliseconds, " +
+			"and whole thousands from 5,000 seconds. A value that the host refuses is an error. The fix converts the value, and is unsafe.",
+		Bad:      example(".gemini/settings.json", "mcpServers", `"build": {"command": "build-mcp", "timeout": 90}`),
+		Good:     example(".gemini/settings.json", "mcpServers", `"build": {"command": "build-mcp", "timeout": 90000}`),
+		Document: onEntries(checkTimeouts),
+	}
+}
+
+func checkTimeouts(e entry) {
+	for _, member := range e.Node.Children {
+		key := e.host.Key(member.Key)
+		value, ok := member.Float()
+		if !ok || key == nil || key.Role != hosts.TimeoutRole {
+			continue
+		}
+		f := lint.Finding{Span: member.Span, Severity: levelIf(key.Unconfirmed, lint.Info)}
+		convert := func(to float64) {
+			f.Fixes = unsafeFix(fmt.Sprintf("Change to %.0f", to), lint.Replace{Node: member, Value: to})
+		}
+		switch {
+		case key.Unit == time.Millisecond && 0 < value && value < 1000:
+			f.Message = fmt.Sprintf("%s counts %q in milliseconds, so %s is under a second", e.host.Name, key.Name, member.Text)
+			convert(math.Round(value * 1000))
+		case key.Unit == time.Second && value >= 5000 && math.Mod(value, 1000) == 0:
+			f.Message = fmt.Sprintf("%s counts %q in seconds, so %s is %.1f hours", e.host.Name, key.Name, member.Text, value/3600)
+			convert(value / 1000)
+		}
+		if key.Max > 0 && (value < key.Min || value > key.Max) {
+			f.Severity = lint.Error
+			f.Message = fmt.Sprintf("%q is in seconds, and must be between %.0f and %.0f%s", key.Name, key.Min, key.Max, e.consequence())
+		}
+		if f.Message != "" {
+			e.report(f)
+		}
+	}
+}
