@@ -20,6 +20,7 @@ import (
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/read"
 	"github.com/mcpvet/mcpvet/lsp/internal/ignore"
+	"github.com/mcpvet/mcpvet/lsp/internal/markup"
 	"github.com/mcpvet/mcpvet/lsp/internal/rpc"
 )
 
@@ -115,7 +116,7 @@ func (s *server) executeCommand(params *protocol.ExecuteCommandParams) (any, err
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "there is no command %q that takes these arguments", params.Command)
 	}
 	if err := s.accept(params.Command, about); err != nil {
-		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), err.Error())
+		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), markup.Unlinked(err.Error()))
 	}
 	s.reload()
 	return nil, nil
@@ -138,7 +139,7 @@ func (s *server) accept(command string, about subject) error {
 		if server == nil {
 			return stale
 		}
-		return errors.ErrUnsupported
+		return s.workspace().Trust(v.Doc, server)
 	}
 	edits, err := s.settingsEdits(command, b.path, &v.findings[at])
 	if err != nil {

@@ -17,7 +17,7 @@ type client struct {
 	pulls, related, refreshesDiagnostics, refreshesInlayHints bool
 	markdownHovers, markdownCompletions, snippets, symbolTree bool
 	actionLiterals, appliesEdits, versionedEdits              bool
-	watches, progress, configuration                          bool
+	watches, watchesElsewhere, progress, configuration        bool
 }
 
 func newClient(said *protocol.ClientCapabilities) client {
@@ -35,6 +35,7 @@ func newClient(said *protocol.ClientCapabilities) client {
 		appliesEdits:         orZero(workspace.ApplyEdit),
 		versionedEdits:       orZero(orZero(workspace.WorkspaceEdit).DocumentChanges),
 		watches:              orZero(orZero(workspace.DidChangeWatchedFiles).DynamicRegistration),
+		watchesElsewhere:     orZero(orZero(workspace.DidChangeWatchedFiles).RelativePatternSupport),
 		progress:             orZero(orZero(said.Window).WorkDoneProgress),
 		configuration:        orZero(workspace.Configuration),
 	}

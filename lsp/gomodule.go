@@ -85,7 +85,7 @@ func (s *server) joinModule(b *buffer) {
 	}
 	if !s.watchingGo {
 		s.watchingGo = true
-		s.watch("**/*.go", "**/go.{sum,work}")
+		s.watch("go", protocol.Pattern("**/*.go"), protocol.Pattern("**/go.{sum,work}"))
 	}
 	s.invalidate(b.module, 0)
 }
@@ -192,10 +192,7 @@ func (load loader) guarded(ctx context.Context, unsaved map[string]string) (doc 
 func (s *server) finishAnalysis(m *module, doc *lint.Document, err error) {
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		if !s.saidGoIsMissing {
-			s.saidGoIsMissing = true
-			s.show(protocol.MessageTypeWarning, "Go files are not checked, because the go command is not on the editor's PATH.")
-		}
+		s.warnOnce("Go files are not checked, because the go command is not on the editor's PATH.")
 	case err != nil && !errors.Is(err, context.Canceled):
 		// Code that does not compile is for gopls to report.
 		s.conn.Log(protocol.MessageTypeInfo, "%s was not checked: %v", m.dir, err)

@@ -77,7 +77,7 @@ func (s *server) capabilities() protocol.ServerCapabilities {
 }
 
 func (s *server) initialized(*rpc.Request) (any, error) {
-	s.watch("**/*.{json,jsonc,toml,yaml,yml}", "**/.{gitignore,mcpvet}", "**/go.mod")
+	s.watchData()
 	return nil, nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/mcpvet/mcpvet/lsp/internal/markup"
 	"github.com/mcpvet/mcpvet/lsp/internal/rpc"
 )
 
@@ -61,6 +62,10 @@ func (s *server) cancelProgress(params *protocol.WorkDoneProgressCancelParams) (
 	return nil, nil
 }
 
-func (s *server) show(level protocol.MessageType, message string) {
-	s.conn.Notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: level, Message: product + ": " + message})
+// warnOnce tells the user of a lasting trouble.
+func (s *server) warnOnce(message string) {
+	if !s.warned[message] {
+		s.warned[message] = true
+		s.conn.Notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: product + ": " + markup.Unlinked(message)})
+	}
 }

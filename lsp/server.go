@@ -33,6 +33,7 @@ func serve(ctx context.Context, in io.Reader, out io.Writer, newLoader func(dir 
 		rules:     append(rules.All(), extra...),
 		options:   defaultOptions(),
 		buffers:   map[uri.URI]*buffer{},
+		warned:    map[string]bool{},
 		modules:   map[string]*module{},
 	}
 	return s.conn.Run(ctx, in, s.handle, s.idle)
@@ -55,8 +56,9 @@ type server struct {
 	modules map[string]*module  // by folder
 	parked  []parkedRequest
 
-	serial                      int // the last number given to a result or a progress token
-	watchingGo, saidGoIsMissing bool
+	serial     int // the last number given to a result or a progress token
+	watchingGo bool
+	warned     map[string]bool
 }
 
 type handler func(*rpc.Request) (any, error)

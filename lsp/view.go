@@ -36,6 +36,9 @@ func (s *server) check(b *buffer) *result {
 			b.result.findings = s.workspace().Check(b.result.doc)
 		}
 	})
+	for _, problem := range s.workspace().Problems() {
+		s.warnOnce(problem.Error())
+	}
 	return b.result
 }
 

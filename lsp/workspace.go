@@ -1,12 +1,15 @@
 package lsp
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 
+	"github.com/mcpvet/mcpvet/internal/trust"
 	"github.com/mcpvet/mcpvet/internal/workspace"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/read"
@@ -43,16 +46,31 @@ func (s *server) reload() {
 	s.refresh()
 }
 
-func (s *server) watch(patterns ...string) {
+func (s *server) watch(id string, patterns ...protocol.GlobPattern) {
 	if !s.client.watches {
 		return
 	}
 	var watched protocol.DidChangeWatchedFilesRegistrationOptions
 	for _, pattern := range patterns {
-		watched.Watchers = append(watched.Watchers, protocol.FileSystemWatcher{GlobPattern: protocol.Pattern(pattern)})
+		watched.Watchers = append(watched.Watchers, protocol.FileSystemWatcher{GlobPattern: pattern})
 	}
-	registration := protocol.Registration{ID: patterns[0], Method: protocol.MethodWorkspaceDidChangeWatchedFiles, RegisterOptions: rpc.Encode(&watched)}
+	registration := protocol.Registration{ID: id, Method: protocol.MethodWorkspaceDidChangeWatchedFiles, RegisterOptions: rpc.Encode(&watched)}
 	s.conn.Call(protocol.MethodClientRegisterCapability, &protocol.RegistrationParams{Registrations: []protocol.Registration{registration}}, nil)
+}
+
+// watchData asks to hear of changes to what configs and tool files are checked with.
+func (s *server) watchData() {
+	patterns := []protocol.GlobPattern{protocol.Pattern("**/*.{json,jsonc,toml,yaml,yml}"), protocol.Pattern("**/.{gitignore,mcpvet}"), protocol.Pattern("**/go.mod")}
+	// Some editors fail on a folder that does not exist.
+	if store, err := trust.Path(); err == nil && s.client.watchesElsewhere && exists(store) {
+		patterns = append(patterns, &protocol.RelativePattern{BaseURI: protocol.URI(uri.File(filepath.Dir(store))), Pattern: protocol.Pattern(filepath.Base(store))})
+	}
+	s.watch("data", patterns...)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesParams) (any, error) {
@@ -88,7 +106,8 @@ func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesPar
 // bearsOnOthers reports whether a change to the file at path can change the findings in another.
 func bearsOnOthers(path string) bool {
 	base := filepath.Base(path)
-	return base == lint.SettingsName || base == ".gitignore" || read.KnownConfig(path) ||
+	store, _ := trust.Path()
+	return path == store || base == lint.SettingsName || base == ".gitignore" || read.KnownConfig(path) ||
 		slices.Contains(strings.Split(filepath.ToSlash(path), "/"), ".mcpvet")
 }
 

@@ -34,7 +34,7 @@ func (p *page) inData(n *tree.Node, offset int) tree.Span {
 	onKey, span := p.Covers(n.KeySpan, offset), n.Span
 	if onKey {
 		span = n.KeySpan
-	} else if ref, at, ok := p.VariableAt(n, offset); ok && hosts.Of(p.Doc).Variables.Expands(ref) {
+	} else if ref, at, ok := p.VariableAt(n, offset); ok {
 		p.variable(ref, at.Text())
 		return at
 	}
@@ -95,7 +95,7 @@ func (p *page) variable(ref hosts.Reference, written string) {
 	host := hosts.Of(p.Doc)
 	p.Paragraph(markup.Format("%s: a variable (%s)", p.code(written), markup.Trusted(host.Name)))
 	p.Paragraph(markup.Trusted(source.VariableDoc(host, ref)))
-	if prompt := p.Input(ref.Name).Get("description").Str(); ref.Style == hosts.Input && prompt != "" {
+	if prompt := hosts.Inputs(p.Doc)[ref.Name].Get("description").Str(); ref.Style == hosts.Input && prompt != "" {
 		p.Paragraph(markup.Format("The prompt is %s.", p.code(prompt)))
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/mcpvet/mcpvet/internal/cmdline"
 	"github.com/mcpvet/mcpvet/internal/hosts"
-	"github.com/mcpvet/mcpvet/internal/secret"
+	"github.com/mcpvet/mcpvet/internal/serverlist"
 	"github.com/mcpvet/mcpvet/internal/toollist"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lsp/internal/markup"
@@ -17,24 +17,29 @@ import (
 // mostListed bounds the tools, variables and headers that a hover names.
 const mostListed = 30
 
-var trustWords = map[lint.Trust]string{
-	lint.Unreviewed: "unreviewed; read what it runs, then choose the action to trust it",
-	lint.Reviewed:   "reviewed, and unchanged since",
-	lint.Changed:    "changed since you reviewed it",
-	lint.Own:        "your own config, which needs no review",
+func trustWords(trust lint.Trust) string {
+	switch trust {
+	case lint.Reviewed:
+		return "reviewed, and unchanged since"
+	case lint.Changed:
+		return "changed since you reviewed it"
+	case lint.Own:
+		return "your own config, which needs no review"
+	}
+	return "unreviewed; read what it runs, then choose the action to trust it"
 }
 
 func (p *page) server(server *lint.Server) {
-	host := hosts.Of(p.Doc)
-	launch := host.Launch(server).Map(func(_ hosts.Role, name, value string) string { return secret.MaskValue(name, p.Doc.Mask(value)) })
+	listed := serverlist.Of(p.Doc, hosts.WorkspaceDir(p.Doc))[slices.Index(p.Doc.Servers, server)]
 	p.Paragraph(markup.Format("%s %s (%s, %s)", markup.Bold("Server"), p.code(server.Name),
-		markup.Trusted(cmp.Or(string(launch.Transport), "no transport")), markup.Trusted(host.Name)))
-	if launch.Command != "" {
-		p.Block("sh", cmdline.Join(append([]string{launch.Command}, launch.Args...)))
+		markup.Trusted(cmp.Or(string(listed.Transport), "no transport")), markup.Trusted(hosts.Of(p.Doc).Name)))
+	if listed.Command != "" {
+		p.Block("sh", cmdline.Join(append([]string{listed.Command}, listed.Args...)))
 	}
-	p.Block("text", launch.URL)
-	p.pairs("Environment", launch.Env, "=")
-	p.pairs("Headers", launch.Headers, ": ")
+	p.Block("text", listed.URL)
+	p.pairs("Environment", listed.Env, "=")
+	p.pairs("Headers", listed.Headers, ": ")
+	p.pairs("Also part of the launch", listed.Other, ": ")
 
 	var facts []markup.Text
 	add := func(known bool, label string, value markup.Text) {
@@ -42,20 +47,20 @@ func (p *page) server(server *lint.Server) {
 			facts = append(facts, markup.Format("%s: %s", markup.Bold(label), value))
 		}
 	}
-	add(launch.Cwd != "", "Folder", markup.Code(launch.Cwd))
-	add(p.Doc.Origin != "", "Origin", markup.Trusted(string(p.Doc.Origin)+" config"))
-	add(server.Trust != "", "Trust", markup.Trusted(trustWords[server.Trust]))
-	add(server.Unread, "State", markup.Trusted("the host does not read this entry"))
-	add(host.SwitchedOff(server.Node), "State", markup.Trusted("switched off"))
+	add(listed.Cwd != "", "Folder", markup.Code(listed.Cwd))
+	add(listed.Origin != "", "Origin", markup.Trusted(string(listed.Origin)+" config"))
+	add(listed.Trust != "", "Trust", markup.Trusted(trustWords(listed.Trust)))
+	add(listed.State == serverlist.Unread, "State", markup.Trusted("the host does not read this entry"))
+	add(listed.State == serverlist.Disabled, "State", markup.Trusted("switched off"))
+	add(listed.State == serverlist.Shadowed, "State", markup.Format("not used, as the entry in %s wins", markup.Code(listed.ShadowedBy)))
 	add(server.Tools == nil, "Tools", markup.Trusted("none saved; `mcpvet probe -save` lists them"))
 	add(server.Tools != nil, "Tools", markup.Format("%s, about %s", counted(len(server.Tools), "tool"), counted(toollist.Tokens(server.Tools...), "token")))
 	p.List(facts...)
 
-	names := make([]string, len(server.Tools))
-	for i, tool := range server.Tools {
-		names[i] = p.Mask(tool.Name.Str())
+	for i, name := range listed.Tools {
+		listed.Tools[i] = p.Mask(name)
 	}
-	p.Paragraph(markup.Codes(shortened(names)))
+	p.Paragraph(markup.Codes(shortened(listed.Tools)))
 }
 
 func (p *page) pairs(label string, values map[string]string, separator string) {

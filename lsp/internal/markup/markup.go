@@ -84,6 +84,9 @@ func Line(value string) string {
 	return out.String()
 }
 
+// Unlinked makes a line for a pop-up message, in which editors read Markdown's links and nothing else.
+func Unlinked(message string) string { return strings.ReplaceAll(Line(message), "](", "] (") }
+
 // fenceFor returns a run of backticks that is longer than any in text.
 func fenceFor(text string, least int) string {
 	run := 0

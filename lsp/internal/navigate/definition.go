@@ -17,8 +17,10 @@ func Definition(f source.File, offset int) tree.Span {
 	if listed := f.Listed(n); listed != nil {
 		return listed.Tool.Name.Span
 	}
-	if ref, _, ok := f.VariableAt(n, offset); ok && ref.Style == hosts.Input && f.Input(ref.Name) != nil {
-		return f.Input(ref.Name).Get("id").Span
+	if ref, _, ok := f.VariableAt(n, offset); ok && ref.Style == hosts.Input {
+		if input := hosts.Inputs(f.Doc)[ref.Name]; input != nil {
+			return input.Get("id").Span
+		}
 	}
 	if root := f.SchemaRoot(n.Parent); n.Key == "$ref" && root != nil {
 		if target := schema.Resolve(root, n.Str()); target.Known() {

@@ -108,21 +108,12 @@ func (f File) Inputs() []*tree.Node {
 	return hosts.Siblings(f.Doc).Get("inputs").Items()
 }
 
-// Input returns the input of that ID, or nil.
-func (f File) Input(id string) *tree.Node {
-	for _, input := range f.Inputs() {
-		if input.Get("id").Str() == id {
-			return input
-		}
-	}
-	return nil
-}
-
-// VariableAt returns the variable at offset in a config's string, and where it stands.
+// VariableAt returns the variable that the host expands at offset in a config's string, and where it stands.
 func (f File) VariableAt(n *tree.Node, offset int) (hosts.Reference, tree.Span, bool) {
 	if f.Doc.Kind == lint.Config {
+		role, _ := f.RoleOf(n)
 		for _, ref := range hosts.References(n.Str()) {
-			if span := n.SpanOf(ref.Start, ref.End); span.Start <= offset && offset < span.End {
+			if span := n.SpanOf(ref.Start, ref.End); span.Start <= offset && offset < span.End && hosts.Of(f.Doc).Variables.ExpandsAt(role, ref) {
 				return ref, span, true
 			}
 		}
