@@ -88,7 +88,7 @@ func (e *encoder) meta(entry Entry, server string) {
 	}
 	t := entry.Traits
 	e.key("mcpvet/traits")
-	fmt.Fprintf(e, `{"readOnly":%t,"destructive":%t,"idempotent":%t,"openWorld":%t,"source":%q}`,
+	fmt.Fprintf(&e.Buffer, `{"readOnly":%t,"destructive":%t,"idempotent":%t,"openWorld":%t,"source":%q}`,
 		t.ReadOnly.Value, t.Destructive.Value, t.Idempotent.Value, t.OpenWorld.Value, t.ReadOnly.Source)
 	if len(e.unknown) > 0 {
 		e.key("mcpvet/unknown")

@@ -30,7 +30,7 @@ func readTools(path string, data []byte, options Options) *lint.Document {
 	}
 	text := asASCII(data)
 	dialect, ok := toolDialect(path, text)
-	if !ok || !(isSavedList(path) || mentionsTools(path, text)) {
+	if !ok || !isSavedList(path) && !mentionsTools(path, text) {
 		return nil
 	}
 	doc := syntax.Parse(path, data, dialect)

@@ -68,11 +68,9 @@ func (w *walker) mayBeConditional(s *tree.Node) bool {
 
 // requiredMark returns where a description says, with no condition, that its parameter is required, or -1.
 func requiredMark(text string) int {
-	at := -1
+	at := bracketed(text, "(required)")
 	if strings.HasPrefix(text, "Required.") || strings.HasPrefix(text, "Required:") {
 		at = 0
-	} else {
-		at = bracketed(text, "(required)")
 	}
 	hasCondition := func(word string) bool { return strings.Contains(strings.ToLower(text), word) }
 	if at >= 0 && slices.ContainsFunc([]string{" if ", " when ", " unless ", " either ", " or ", "default"}, hasCondition) {

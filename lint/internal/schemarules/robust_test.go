@@ -98,3 +98,16 @@ func TestUnknownValuesAddNoFinding(t *testing.T) {
 		}
 	}
 }
+
+func TestConditionalVariantsCountOnce(t *testing.T) {
+	doc := read.File("tools.json", []byte(`[{"name": "get", "inputSchema": {"type": "object"}}, {"name": "get", "inputSchema": {"type": "object"}}]`), read.Options{})
+	settings := &lint.Settings{Rules: map[string]lint.RuleSettings{"too-many-tools": {Options: map[string]any{"max": 1}}}}
+	for _, conditional := range []bool{false, true} {
+		doc.Tools[0].Conditional, doc.Tools[1].Conditional = conditional, conditional
+		for _, rule := range []string{"tool-name-collision", "too-many-tools"} {
+			if slices.ContainsFunc(check(doc, settings), func(f lint.Finding) bool { return f.Rule == rule }) == conditional {
+				t.Errorf("%s is wrong when the tools' being conditional is %t", rule, conditional)
+			}
+		}
+	}
+}

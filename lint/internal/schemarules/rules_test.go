@@ -21,6 +21,17 @@ func toolFile(path string, count int, members string) string {
 
 const noParams = `"inputSchema": {"type": "object", "properties": {}}`
 
+// manyParams requires each parameter, the first one twice, and calls the last one optional.
+func manyParams(count int) string {
+	var properties, required strings.Builder
+	for i := 1; i < count; i++ {
+		fmt.Fprintf(&properties, `"p%d": {"type": "string"}, `, i)
+		fmt.Fprintf(&required, `"p%d", `, i)
+	}
+	return fmt.Sprintf(`"inputSchema": {"type": "object", "properties": {%s"p%[3]d": {"type": "string", "description": "Optional."}}, "required": [%[2]s"p%[3]d", "p1"]}`,
+		&properties, &required, count)
+}
+
 func TestLimits(t *testing.T) {
 	described := func(length int) string {
 		return toolFile("tools.json", 1, fmt.Sprintf(`"description": "%s!", %s`, strings.Repeat("é", length-1), noParams))
@@ -37,6 +48,8 @@ func TestLimits(t *testing.T) {
 			toolFile("tools.json", 129, `"type": "function", "parameters": {"type": "object"}`),
 		"tools allowed by the settings": "quiet too-many-tools\n-- .mcpvet.json --\n" + `{"rules": {"too-many-tools": {"max": 70}}}` + "\n" + toolFile("tools.json", 65, noParams),
 
+		"a long required list": "only schema-invalid schema-inconsistent\nwant schema-invalid get_1\nwant schema-inconsistent get_1.p40\n" +
+			"says schema-invalid \"p1\" twice\n" + toolFile("tools.json", 1, manyParams(40)),
 		"strict tools": "only schema-unportable\nwant schema-unportable get_21\n" +
 			toolFile("tools.json", 22, `"strict": true, "input_schema": {"type": "object", "additionalProperties": false}`),
 		"large schema": "want schema-unportable info\nsays schema-unportable Codex\nsays schema-unportable Copilot Chat cuts it\n" +
