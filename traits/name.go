@@ -195,7 +195,8 @@ func readWriter(terms []term, head int, opening opening) reading {
 	said := gravest(first.reading(), terms[head+1:])
 	last := terms[len(terms)-1]
 	switch {
-	case opening.effect == reads && last.effect == reads && last.role >= either && opening.opensWith(last.word) && !opening.joined:
+	case opening.effect == reads && last.effect == reads && last.role >= either && opening.opensWith(last.word) && !opening.joined &&
+		(first.effect != removes || strings.EqualFold(last.word, "preview")):
 		return last.reading() // "restore_preview": "Preview a restore."
 	case said.effect == adds && opening.effect == performs && isShell(strings.ToLower(last.word)):
 		return reading{}

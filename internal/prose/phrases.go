@@ -3,11 +3,10 @@ package prose
 import (
 	"math"
 	"slices"
-	"strings"
 	"sync"
 )
 
-// Phrases finds any of a set of phrases in one pass over a text. A phrase starts a word, in any letter case,
+// Phrases finds any of a set of phrases in one pass over a text. A phrase starts a word, in any case of its ASCII letters,
 // and may end inside one: "omit" finds "Omitted" and "canOmit", but not "vomit".
 type Phrases struct {
 	list []string
@@ -108,8 +107,13 @@ func headOf(text string) uint32 {
 func hashOf(head uint32) uint32 { return head * 0x9E3779B1 >> (32 - headBits) }
 
 func standsAt(text string, at int, phrase string) bool {
-	if at+len(phrase) > len(text) || !strings.EqualFold(text[at:at+len(phrase)], phrase) {
+	if at+len(phrase) > len(text) {
 		return false
+	}
+	for i, c := range []byte(text[at : at+len(phrase)]) {
+		if c != phrase[i] && (c|' ' != phrase[i]|' ' || !isUpper(c&^' ')) {
+			return false
+		}
 	}
 	if at == 0 || !isLetterOrDigit(text[at]) || !isLetterOrDigit(text[at-1]) {
 		return true

@@ -55,7 +55,7 @@ func Values(text string) (List, bool) { return ValuesOf("", text) }
 
 // ValuesOf is [Values] for a parameter whose name is known. A name such as "mode" says what its description may not.
 func ValuesOf(name, text string) (List, bool) {
-	if len(text) > maxText || !mayList(text) {
+	if len(text) > maxText || !MayList(text) {
 		return List{}, false
 	}
 	p := parsers.Get().(*parser)
@@ -107,8 +107,8 @@ var several = NewPhrases("one or more of", "any combination of", "any of", "subs
 // separating gives each byte its weight as a sign of a list, of which a list has at least four.
 var separating = [256]uint8{',': 4, '|': 4, '/': 4, '\n': 4, ';': 4, '\'': 1, '"': 1, '`': 1, '*': 1, ':': 2, '=': 2}
 
-// mayList spares most descriptions the parser.
-func mayList(text string) bool {
+// MayList is a quick test that spares most descriptions the parser.
+func MayList(text string) bool {
 	weight := 0
 	for i := range len(text) {
 		if weight += int(separating[text[i]]); weight >= 4 || text[i] >= 0x80 {
@@ -292,7 +292,7 @@ func (p *parser) offers(i int) bool {
 	}
 	opensClause := p.kind(i-1) == stop || p.kind(i-1) == semicolon
 	opensClause = opensClause || p.kind(i-1) == slash || p.kind(i-1) == comma && p.says(i+1, "for", "to") || p.is(i-1, conjoining) && p.says(i+1, "for", "to")
-	return (opensClause || p.is(before, exemplifying) || p.says(before, "use", "pass", "specify", "also", "or")) && !p.speaksOfOther(i)
+	return (opensClause || p.is(before, exemplifying) || p.says(before, "include") && p.is(before-1, valuesNoun) || p.says(before, "use", "pass", "specify", "also", "or")) && !p.speaksOfOther(i)
 }
 
 // followsDefault reports whether token i comes after "Default:", "defaults to" or "default is".

@@ -50,7 +50,21 @@ func (p *parser) mayOpenSeries(i int) bool {
 }
 
 func (p *parser) isValue(i int) bool {
-	return p.kind(i) == quoted || p.kind(i) == word && p.separatesOrEnds(i+1) && !p.is(i, filler|alternative|conjoining)
+	return p.kind(i) == quoted || p.kind(i) == word && p.separatesOrEnds(i+1) && !p.worksAs(i, filler|alternative|conjoining)
+}
+
+// worksAs reports whether word i does the work of its class. Where nothing follows to work on, it is a value: "x, y, z", "A or B".
+func (p *parser) worksAs(i int, class class) bool {
+	if !p.is(i, class) {
+		return false
+	}
+	switch p.kind(i + 1) {
+	case comma, pipe, slash, closer, edge, stop:
+		return p.is(i, exemplifying) || p.says(i, "etc") || p.says(i, "and", "or") && p.kind(i+1) == slash
+	case opener:
+		return !p.is(i+2, defaulting)
+	}
+	return !p.says(i+1, "or") || p.at(i) == "or"
 }
 
 // separatesOrEnds is a cheap test that spares most words a look-up.
@@ -67,7 +81,7 @@ func (p *parser) seriesAt(first int, values []int) series {
 		}
 		next, separator, conjunction := p.separatorAt(s.next)
 		switch {
-		case next == s.next, p.kind(next) != p.kind(first), p.is(next, filler|alternative|conjoining):
+		case next == s.next, p.kind(next) != p.kind(first), p.worksAs(next, filler|alternative|conjoining):
 			return s
 		case separator != edge && s.separator != edge && separator != s.separator:
 			return s
@@ -91,7 +105,7 @@ func (p *parser) separatorAt(i int) (next int, separator kind, conjunction class
 			i++
 		}
 	}
-	if p.is(i, alternative|conjoining) {
+	if p.worksAs(i, alternative|conjoining) {
 		conjunction = p.class(i) & (alternative | conjoining)
 		i++
 	}

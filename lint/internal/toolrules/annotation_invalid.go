@@ -99,7 +99,7 @@ func meantHint(key string) string {
 
 // misplaced returns what a member outside the annotations was meant as, or "".
 func misplaced(tool *lint.Tool, member *tree.Node) string {
-	if member.Is(tree.Object) && member != tool.Annotations && tool.Annotations == nil && member.Key != "properties" && member.Key != "_meta" && member != tool.InputSchema &&
+	if tool.Annotations == nil && member.Is(tree.Object) && member != tool.InputSchema && member.Key != "properties" && member.Key != "_meta" &&
 		slices.ContainsFunc(member.Children, func(n *tree.Node) bool { return n.Is(tree.Bool) && slices.Contains(hintKeys, n.Key) }) {
 		return annotationsKey
 	}

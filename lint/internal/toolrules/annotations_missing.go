@@ -59,7 +59,7 @@ func checkAnnotationsMissing(pass *lint.Pass, tool *lint.Tool) {
 	switch {
 	case len(missing) > 0:
 		message = " does not set " + enumerate(missing) + ", which " + name + " asks of every tool"
-	case slices.ContainsFunc(hintKeys, func(key string) bool { return isSettled(tool, key) }):
+	case tool.Annotations != nil && slices.ContainsFunc(hintKeys, func(key string) bool { return isSettled(tool, key) }):
 		return
 	}
 	if len(hintFaults(tool)) > 0 {

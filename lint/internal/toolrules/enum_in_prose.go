@@ -80,7 +80,7 @@ func checkSchema(pass *lint.Pass, property *tree.Node, prefix string) bool {
 		}
 	}
 	for _, about := range [...]*tree.Node{own, ofItems} {
-		if text := about.Str(); text != "" && (passage{about, 0, len(text)}).check(pass, property, prefix) {
+		if text := about.Str(); prose.MayList(text) && (passage{about, 0, len(text)}).check(pass, property, prefix) {
 			break
 		}
 	}

@@ -53,7 +53,11 @@ func eachText(tool *lint.Tool, visit func(n *tree.Node, text string, isKey bool)
 func eachTextIn(parent, skipped *tree.Node, visit func(n *tree.Node, text string, isKey bool)) {
 	for _, n := range parent.Children {
 		switch n.Key {
-		case "", "type", "description", "properties", "required", "default", "title", "items": // most keys, and harmless
+		case "type":
+			if n.Text == "string" {
+				continue
+			}
+		case "", "description", "properties", "required", "default", "title", "items": // most keys, and harmless
 		default:
 			visit(n, n.Key, true)
 		}

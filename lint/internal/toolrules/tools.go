@@ -93,7 +93,7 @@ func hasType(schema *tree.Node, name string) bool {
 const maxDocstring = 16 << 10
 
 // explains returns what a tool's description says of a parameter, as docstrings do: "sort (str): what follows".
-// The offsets cover the rest of that line.
+// The offsets cover the rest of that line, and the lines indented under it.
 func explains(description, param string) (start, end int, ok bool) {
 	description = description[:min(len(description), maxDocstring)]
 	for at := afterWord(description, param, 0); at >= 0; at = afterWord(description, param, at) {
@@ -105,8 +105,21 @@ func explains(description, param string) (start, end int, ok bool) {
 			continue
 		}
 		start = len(description) - len(strings.TrimLeft(rest, ":- "))
-		line, _, _ := strings.Cut(description[start:], "\n")
-		return start, start + len(line), true
+		return start, start + entryLength(description[start:], indentOf(description[strings.LastIndexByte(description[:at], '\n')+1:])), true
 	}
 	return 0, 0, false
 }
+
+// entryLength measures the first line of text with those after it that are indented by more than indent.
+func entryLength(text string, indent int) int {
+	length := 0
+	for line := range strings.Lines(text) {
+		if length > 0 && (indentOf(line) <= indent || strings.TrimSpace(line) == "") {
+			break
+		}
+		length += len(line)
+	}
+	return len(strings.TrimRight(text[:length], "\r\n"))
+}
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }

@@ -1,0 +1,141 @@
+package prose
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestClosedLists(t *testing.T) {
+	for text, want := range map[string]string{
+		"avg | peak | mbps":                      "avg,peak,mbps",
+		"One of: png, svg, or pdf.":              "png,svg,pdf",
+		"Sort direction, either 'asc' or 'desc'": "asc,desc",
+		"Axis: x, y or z":                        "x,y,z",
+		"Record type (A, AAAA, MX)":              "A,AAAA,MX",
+		"One of: de, it, be.":                    "de,it,be",
+		"Operator: AND or OR":                    "AND,OR",
+		"Sort order, asc or desc":                "asc,desc",
+		"Colours. Valid values are `light`, `dark` and `high-contrast`.":        "light,dark,high-contrast",
+		"Must be one of 1h, 24h (default), 7d":                                  "1h,24h,7d",
+		"How the picture fills its frame (cover|contain)":                       "cover,contain",
+		"Filter by state (open/closed)":                                         "open,closed",
+		"Aspect ratio (16:9, 1:1, 4:3).":                                        "16:9,1:1,4:3",
+		"Required: TEAM (a group) or SOLO (a person).":                          "TEAM,SOLO",
+		"Sales are summed and will aggregate by day, week, or month.":           "day,week,month",
+		"Style: “bold” or “thin”":                                               "bold,thin",
+		"Kind: **memo** (default), **letter**, or **card**":                     "memo,letter,card",
+		"One of: To Do, In Progress, Done.":                                     "To Do,In Progress,Done",
+		"The `wide` or `narrow` layout.":                                        "wide,narrow",
+		"List the dates in ascending (`asc`) or descending (`desc`) order.":     "asc,desc",
+		"Supports the `v1`, `v2`, and `auto` values.":                           "v1,v2,auto",
+		"Allowed values:\n- linear: even steps\n- log: powers of ten, etc.":     "linear,log",
+		"Options are:\n1. get - one thing\n2. list - all of them":               "get,list",
+		"Mode:\n* `fast`: skips checks\n    * even the cheap ones\n* `safe`":    "fast,safe",
+		"0 = off, 1 = low, 2 = high":                                            "0,1,2",
+		`Shape. "flat" (default) returns rows; "tree" nests them.`:              "flat,tree",
+		"Use 'old' for the first engine and 'new' for the second.":              "old,new",
+		"Lifetime. With 'tab', it ends with the tab. With 'disk', it stays.":    "tab,disk",
+		`Action: "ls" or "dir" to look, "on" to start, "off" to end`:            "ls,dir,on,off",
+		`Marker. "pin" is plain. "from"/"to" are coloured badges.`:              "pin,from,to",
+		"The side. LEFT indicates the old text, RIGHT indicates the new":        "LEFT,RIGHT",
+		`Format: "raw" returns a JSON string; "text" returns prose.`:            "raw,text",
+		"Vault: a_sm for the first, b_kv for the second, or c_v for the third.": "a_sm,b_kv,c_v",
+		"排序方式，可选值：asc、desc":                                                     "asc,desc",
+	} {
+		if list, _ := Values(text); strings.Join(list.Texts(), ",") != want {
+			t.Errorf("%q gives %q, want %s", text, list.Texts(), want)
+		}
+	}
+}
+
+func TestNearMisses(t *testing.T) {
+	for _, text := range []string{
+		"", "A host name or an address", "The user's name, or their team's",
+		// Examples and open lists
+		"A duration, e.g. 1h, 24h", "A language such as go, rust, python", "Options: eu, us, ap, etc.", "Common values: red, green",
+		"Mode: fast, slow, ...", "One of: a, b, or a custom name", "Status, including open, closed", "类型，例如：a、b",
+		"Type. Options:\n- \"app\": its logs\n- \"host\": the node's\n- Or provide a log group",
+		`Position: "top" for the first line, "end" for the last, or a line number`,
+		`The pages to read, i.e. ["/a", "/b"].`, `"Sheet1" (name) or "0" (index)`,
+		// More is valid than is listed
+		"Mode: fast or slow. Default: auto", "One of: open, shut (case-insensitive)", "Allowed values: in (alias inbound), out",
+		"Values include `object`. It filters by type (either `page` or `table`)",
+		"Comma-separated. Allowed values: a, b, c", "Mode: 'a' or 'b'. Use 'all' for both.", "A JSON array of modes: 'a', 'b'",
+		"Class, one per bucket: Hot (default): at once, IA: slow, Cold: slower, DeepCold: slowest",
+		`Method. It defaults by type: "none" for apps, "post" for sites.`,
+		// Syntax
+		"A log query, for example: app=web | json | count", "A regular expression like foo|bar", "A MAC address, in format AA:BB:CC:DD:EE:FF",
+		"Date format: YYYY-MM-DD or YYYY/MM", `Range format - "Sheet!A1:C3" or "Sheet!B2:B2"`, "Repository as owner/repo",
+		// About something else
+		"The system. One of 'system' or 'app' must be provided.", "The action taken within the interval [low, high].",
+		"Required when mode is 'a' or 'b'", "The user (id, email or login)", "The client type: web, Android or iOS.", "A notation (short, long, or mixed)",
+		"The visibility type. These changes fail:\n- `private` to `public`\n- `public` to `team`",
+		"For disks the mode is one of: a, b. For tapes it is one of: c, d.",
+		"Valid values: any positive number, zero, minus one.", "One of: a, b, depending on plan.",
+	} {
+		if list, ok := Values(text); ok {
+			t.Errorf("%q gives %q", text, list.Texts())
+		}
+	}
+}
+
+func TestANameCanMakeAChoice(t *testing.T) {
+	const text = "get reads a key; set writes one"
+	if list, _ := ValuesOf("storageAction", text); len(list.Values) != 2 {
+		t.Errorf("for an action: %q", list.Texts())
+	}
+	if list, ok := ValuesOf("topic", text); ok {
+		t.Errorf("for a topic: %q", list.Texts())
+	}
+}
+
+func TestSeveralMayBeChosenOnlyForItems(t *testing.T) {
+	const text = "One or more of: grid, legend"
+	if _, ok := Values(text); ok {
+		t.Error("a string of several values has an enum")
+	}
+	if list, _ := ItemValues(text); text[list.Start:list.End] != "grid, legend" {
+		t.Errorf("got %+v", list)
+	}
+}
+
+func TestDefaultsAndCues(t *testing.T) {
+	for text, want := range map[string]string{
+		"One of: a, b (default)":        "true false true",
+		"Mode: a or b. Defaults to a.":  "false true false",
+		"Mode: 'a' or 'b', default 'b'": "false false true",
+	} {
+		list, ok := Values(text)
+		if !ok || fmt.Sprint(list.Explicit, list.Values[0].Default, list.Values[1].Default) != want {
+			t.Errorf("%q gives %+v", text, list)
+		}
+	}
+}
+
+func FuzzValues(f *testing.F) {
+	for _, seed := range []string{
+		"One of: png, svg (default), or pdf.", "Mode:\n- `a`: x\n1. b - y", `"a"/"b" are x; 'c' for y`, "One of: To Do, In Progress, Done", "up (`a`) or down (`b`)",
+		"可选值：「a」或「b」", "any of: ((a|b", "1=a, 2=b",
+	} {
+		f.Add("mode", seed)
+	}
+	f.Fuzz(func(t *testing.T, name, text string) {
+		for _, find := range []func(name, text string) (List, bool){ValuesOf, ItemValuesOf} {
+			list, ok := find(name, text)
+			if !ok {
+				continue
+			}
+			if len(list.Values) < 2 || list.End > len(text) {
+				t.Fatalf("got %+v", list)
+			}
+			from := list.Start
+			for i, value := range list.Values {
+				if value.Start < from || value.End > list.End || value.Text == "" || text[value.Start:value.End] != value.Text || list.index(value.Text) != i {
+					t.Fatalf("value %d of %+v is misplaced or repeated", i, list)
+				}
+				from = value.End
+			}
+		}
+	})
+}
