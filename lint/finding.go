@@ -1,8 +1,10 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -61,4 +63,19 @@ type Finding struct {
 type Related struct {
 	Span    tree.Span
 	Message string
+}
+
+// CompareFindings orders findings by file and position.
+func CompareFindings(a, b Finding) int { return a.compare(&b) }
+
+func (f *Finding) compare(other *Finding) int {
+	if f.Span.File != other.Span.File {
+		if order := strings.Compare(f.Span.File.Path, other.Span.File.Path); order != 0 {
+			return order
+		}
+	}
+	if f.Span.Start != other.Span.Start {
+		return cmp.Compare(f.Span.Start, other.Span.Start)
+	}
+	return cmp.Or(cmp.Compare(other.Severity, f.Severity), strings.Compare(f.Rule, other.Rule), strings.Compare(f.Message, other.Message))
 }

@@ -12,14 +12,14 @@ import (
 // IgnoreUnused is the name of the rule under which the engine reports idle suppressions.
 const IgnoreUnused = "ignore-unused"
 
-// suppress returns the pass's findings less the ignored ones, plus one for each idle comment.
-func (l *Linter) suppress(p *Pass) []Finding {
+// suppress drops the pass's ignored findings, and adds one for each idle comment.
+func (l *Linter) suppress(p *Pass) {
 	directives := p.Document.Directives
 	if len(directives) == 0 && len(p.Settings.Ignore) == 0 {
-		return p.findings
+		return
 	}
 	used := make([]bool, len(directives))
-	p.findings = slices.DeleteFunc(p.findings, func(f Finding) bool {
+	p.findings = slices.DeleteFunc(p.findings, func(f *Finding) bool {
 		if l.Rule(f.Rule).Pinned {
 			return false
 		}
@@ -38,11 +38,10 @@ func (l *Linter) suppress(p *Pass) []Finding {
 			}
 		}
 	}
-	return p.findings
 }
 
 // silences reports whether the comment stands above the finding, or above a step of its call path.
-func (d Directive) silences(f Finding) bool {
+func (d Directive) silences(f *Finding) bool {
 	if d.Reason == "" || !slices.Contains(d.Rules, f.Rule) {
 		return false
 	}
@@ -74,7 +73,7 @@ func (l *Linter) idleBecause(d Directive) string {
 	return fmt.Sprintf("this comment silences nothing: there is no %s finding below it", strings.Join(d.Rules, " or "))
 }
 
-func (s *Settings) ignores(f Finding) bool {
+func (s *Settings) ignores(f *Finding) bool {
 	fits := func(want, have string) bool { return want == "" || want == have }
 	ignored := false
 	for _, entry := range s.Ignore {
@@ -94,7 +93,8 @@ func (l *Linter) Unused() []Finding {
 	if rule == nil || l.Settings == nil {
 		return nil
 	}
-	p := &Pass{Document: &Document{}, Settings: l.Settings, scopes: newScopes(l.Settings), rule: rule}
+	p := newPass(&Document{}, l.Settings)
+	p.rule = rule
 	for _, override := range l.Settings.Overrides {
 		if !override.used.Load() {
 			p.Report(Finding{Span: override.Span, Message: "this override matches no file that holds servers or tools"})
@@ -105,7 +105,7 @@ func (l *Linter) Unused() []Finding {
 			p.Report(Finding{Span: entry.Span, Message: fmt.Sprintf("this entry silences nothing: no %s finding matches it", entry.Rule)})
 		}
 	}
-	return p.findings
+	return p.sortedFindings()
 }
 
 func (l *Linter) suggestRule(name string) string {

@@ -25,11 +25,21 @@ func (w *Workspace) Findings(doc *lint.Document) []lint.Finding {
 		found := slices.DeleteFunc(linter.Check(doc), func(f lint.Finding) bool {
 			return !w.wanted(f.Rule) || (doc.File == nil && !speaksFor(f.Span.File)) || (excluded(f.Span.File) && !w.Pinned(f.Rule))
 		})
-		findings = append(findings, found...)
+		findings = merge(findings, found)
 	}
-	findings = append(findings, w.hiddenByHostSetting(doc)...)
-	slices.SortStableFunc(findings, lint.CompareFindings)
-	return findings
+	return merge(findings, w.hiddenByHostSetting(doc))
+}
+
+// merge joins two lists that are in order.
+func merge(a, b []lint.Finding) []lint.Finding {
+	switch {
+	case len(a) == 0:
+		return b
+	case len(b) > 0:
+		a = append(a, b...)
+		slices.SortStableFunc(a, lint.CompareFindings)
+	}
+	return a
 }
 
 // Unused returns the findings on idle entries of a settings file from [Workspace.SettingsDocuments].
