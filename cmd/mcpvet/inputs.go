@@ -125,13 +125,16 @@ func (in *inputs) addNamed(path string) {
 
 func (in *inputs) addFolder(dir, module string) []error {
 	in.folders = append(in.folders, dir)
-	found := walk.Folder(dir, read.Candidate)
-	for _, path := range found.Files {
+	found := walk.Folder(dir, func(path string) bool {
+		if !read.Candidate(path) {
+			return false
+		}
 		// An excluded config still has its launches shown to the user.
 		known := read.KnownConfig(path)
-		if (known || !in.leftOutByGit(dir, path)) && ((known && in.user) || !in.ws.Excludes(path)) {
-			in.addFile(path, false)
-		}
+		return (known || !in.leftOutByGit(dir, path)) && ((known && in.user) || !in.ws.Excludes(path))
+	})
+	for _, path := range found.Files {
+		in.addFile(path, false)
 	}
 	for _, nested := range found.Modules {
 		if goMod := filepath.Join(nested, "go.mod"); !in.leftOutByGit(dir, goMod) && !in.ws.Excludes(goMod) {

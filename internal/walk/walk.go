@@ -5,8 +5,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // skipped folders hold other people's files, or fixtures.
@@ -23,45 +27,63 @@ type Found struct {
 }
 
 // Folder walks root, and keeps the files that keep accepts. It does not follow links to folders.
+// Folders are read in parallel, so keep must be safe for that.
 func Folder(root string, keep func(path string) bool) Found {
-	var found Found
-	found.walk(root, keep, false)
-	slices.Sort(found.Files)
-	slices.Sort(found.Modules)
-	return found
+	w := &walker{keep: keep}
+	w.workers.SetLimit(runtime.GOMAXPROCS(0))
+	w.enter(root, false)
+	_ = w.workers.Wait() // Errors are gathered in found.
+	slices.Sort(w.found.Files)
+	slices.Sort(w.found.Modules)
+	slices.SortFunc(w.found.Errors, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
+	return w.found
 }
 
-func (f *Found) walk(dir string, keep func(string) bool, inModule bool) {
-	entries, err := readDir(dir)
-	if err != nil {
-		f.Errors = append(f.Errors, err)
+type walker struct {
+	keep    func(path string) bool
+	workers errgroup.Group
+
+	mu    sync.Mutex
+	found Found
+}
+
+// enter hands a folder to an idle worker, or else walks it itself.
+func (w *walker) enter(dir string, inModule bool) {
+	if !w.workers.TryGo(func() error { w.walk(dir, inModule); return nil }) {
+		w.walk(dir, inModule)
 	}
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "go.mod" && !e.IsDir() }) {
-		f.Modules, inModule = append(f.Modules, dir), true
-	}
+}
+
+func (w *walker) walk(dir string, inModule bool) {
+	entries, err := os.ReadDir(dir)
+	isModule := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "go.mod" && !e.IsDir() })
+	inModule = inModule || isModule
 	prefix := strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator)
+	var files []string
+	hasGo := false
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		case entry.IsDir():
 			if !slices.Contains(skipped, name) {
-				f.walk(prefix+name, keep, inModule)
+				w.enter(prefix+name, inModule)
 			}
 		case strings.HasSuffix(name, ".go"):
-			f.LooseGo = f.LooseGo || !inModule
-		case keep(prefix+name) && isRegular(prefix+name, entry):
-			f.Files = append(f.Files, prefix+name)
+			hasGo = true
+		case w.keep(prefix+name) && isRegular(prefix+name, entry):
+			files = append(files, prefix+name)
 		}
 	}
-}
 
-// readDir spares the sorting of os.ReadDir.
-func readDir(dir string) ([]fs.DirEntry, error) {
-	file, err := os.Open(dir)
-	if err != nil {
-		return nil, err
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.found.Files = append(w.found.Files, files...)
+	w.found.LooseGo = w.found.LooseGo || (hasGo && !inModule)
+	if isModule {
+		w.found.Modules = append(w.found.Modules, dir)
 	}
-	defer func() { _ = file.Close() }()
-	return file.ReadDir(-1)
+	if err != nil {
+		w.found.Errors = append(w.found.Errors, err)
+	}
 }
 
 // isRegular passes over pipes, devices and dangling links, which are nobody's config.

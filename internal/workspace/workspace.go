@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 
 	"github.com/mcpvet/mcpvet/internal/baseline"
 	"github.com/mcpvet/mcpvet/internal/gitignore"
@@ -108,17 +110,15 @@ func ReadBytes(path string) ([]byte, error) {
 	if !info.Mode().IsRegular() {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("not a regular file")}
 	}
-	if info.Size() <= syntax.MaxSize {
-		return os.ReadFile(path)
-	}
-	file, err := os.Open(path)
+	// The flag spares four system calls, in which Go would set it and clear it again.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	data := make([]byte, syntax.MaxSize+1)
-	_, err = io.ReadFull(file, data)
-	return data, err
+	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), syntax.MaxSize)+1+bytes.MinRead))
+	_, err = data.ReadFrom(io.LimitReader(file, syntax.MaxSize+1))
+	return data.Bytes(), err
 }
 
 // Problems returns the errors met so far in reading settings and baselines.
