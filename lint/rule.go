@@ -19,7 +19,8 @@ type Rule struct {
 
 	Document func(*Pass)
 	Server   func(*Pass, *Server)
-	Tool     func(*Pass, *Tool)
+	// Tool judges one tool by itself, so an editor may reuse its findings while that tool is unchanged.
+	Tool func(*Pass, *Tool)
 }
 
 // Option is a threshold or word list that settings can change.

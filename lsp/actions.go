@@ -36,7 +36,11 @@ func (s *server) codeActions(v *view, params *protocol.CodeActionParams) any {
 	only := params.Context.Only
 	var actions []action
 	if len(only) == 0 || slices.Contains(only, protocol.CodeActionKindQuickFix) {
-		actions = s.quickFixes(v, s.findingsAt(v, params))
+		// Most keystrokes are followed by this request, and few touch a finding.
+		if len(s.findingsAt(v, params)) > 0 {
+			s.withFixes(v)
+			actions = s.quickFixes(v, s.findingsAt(v, params))
+		}
 	}
 	// Editors ask at each move of the cursor, and have no use for a whole-file action then.
 	asked := slices.ContainsFunc(only, func(kind protocol.CodeActionKind) bool {
@@ -106,6 +110,7 @@ func (s *server) quickFixes(v *view, findings []*lint.Finding) []action {
 
 // safeEdits does to one file what "mcpvet -fix" does. Go gets one round, since checking it again takes a while.
 func (s *server) safeEdits(v *view) []lint.Edit {
+	s.withFixes(v)
 	fixable := func(findings []lint.Finding) []lint.Finding {
 		return slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool { return f.Severity < lint.Warning })
 	}

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"path/filepath"
 
 	"go.lsp.dev/protocol"
@@ -22,6 +23,8 @@ type buffer struct {
 	// result is nil until this text has been checked, and published is true once the editor has been told.
 	result    *result
 	published bool
+	// earlier is the result for an older text, until this one has been checked.
+	earlier *result
 }
 
 func (b *buffer) setText(text string) { b.text, b.lines = text, position.NewMapper(text) }
@@ -82,6 +85,7 @@ func (s *server) didChange(b *buffer, params *protocol.DidChangeTextDocumentPara
 	case b.isSettings():
 		s.reload()
 	case !b.isGo():
+		b.earlier = cmp.Or(b.result, b.earlier)
 		b.forget()
 	}
 	return nil

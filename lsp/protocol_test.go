@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/mcpvet/mcpvet/internal/linttest"
+	"github.com/mcpvet/mcpvet/internal/workload"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lsp/internal/lsptest"
 )
@@ -214,4 +215,20 @@ func TestCommandForAnOlderTextIsRefused(t *testing.T) {
 	command := json.RawMessage(actions.Get(`#(command.command=="mcpvet.ignore").command`).Raw)
 	doc.Replace(len(doc.Text), len(doc.Text), " ")
 	wantCode(t, editor, editor.Send("workspace/executeCommand", command), requestFailed)
+}
+
+func TestLargeFileKeepsItsFixesAfterAnEdit(t *testing.T) {
+	editor := start(t)
+	doc := openIn(t, editor, lsptest.Capable(), "tools.json", string(workload.Tools(60)))
+	before := rulesIn(doc)
+	doc.Replace(0, 0, "\n")
+	if after := rulesIn(doc); after != before {
+		t.Errorf("before: %s\nafter: %s", before, after)
+	}
+	at := strings.Index(doc.Text, "'held'")
+	actions := editor.Result("textDocument/codeAction", doc.Params(object{"range": doc.Range(at, at), "context": object{}}))
+	editor.ApplyWorkspaceEdit(actions.Get(`#(title%"Add enum*").edit`))
+	if got, want := strings.Count(rulesIn(doc), "enum-in-prose"), strings.Count(before, "enum-in-prose")-1; got != want {
+		t.Errorf("%d findings are left, want %d", got, want)
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpvet/mcpvet/internal/workspace"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/rules"
+	"github.com/mcpvet/mcpvet/lsp/internal/recheck"
 	"github.com/mcpvet/mcpvet/lsp/internal/rpc"
 )
 
@@ -26,11 +27,13 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, extra ...*lint.Rule
 func serve(ctx context.Context, in io.Reader, out io.Writer, newLoader func(dir string, tags []string) loader, extra []*lint.Rule) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	checker := recheck.New(rules.All())
 	s := &server{
+		checker:   checker,
 		newLoader: newLoader,
 		ctx:       ctx,
 		conn:      rpc.NewConn(out),
-		rules:     append(rules.All(), extra...),
+		rules:     append(checker.Rules, extra...),
 		options:   defaultOptions(),
 		buffers:   map[uri.URI]*buffer{},
 		warned:    map[string]bool{},
@@ -44,6 +47,7 @@ type server struct {
 	ctx     context.Context
 	conn    *rpc.Conn
 	rules   []*lint.Rule
+	checker *recheck.Checker
 	stage   stage
 	client  client
 	options options

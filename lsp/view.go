@@ -2,13 +2,16 @@ package lsp
 
 import (
 	"path/filepath"
+	"slices"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/mcpvet/mcpvet/internal/position"
+	"github.com/mcpvet/mcpvet/internal/workspace"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/lsp/internal/recheck"
 	"github.com/mcpvet/mcpvet/lsp/internal/source"
 )
 
@@ -17,6 +20,10 @@ type result struct {
 	serial   int
 	doc      *lint.Document
 	findings []lint.Finding
+	// unbaselined and workspace let the next text start from this result, and carried says that this one did.
+	unbaselined []lint.Finding
+	workspace   *workspace.Workspace
+	carried     bool
 }
 
 // check returns the result for the buffer's present text. It is nil while a Go module is being analysed.
@@ -24,6 +31,8 @@ func (s *server) check(b *buffer) *result {
 	if b.result != nil || b.module != nil && b.module.doc == nil {
 		return b.result
 	}
+	earlier := b.earlier
+	b.earlier = nil
 	s.serial++
 	// If a reader or a rule panics, this empty result stands until the text changes.
 	b.result = &result{serial: s.serial, doc: &lint.Document{}}
@@ -33,13 +42,34 @@ func (s *server) check(b *buffer) *result {
 			b.result.doc, b.result.findings = b.module.doc, s.moduleFindings(b.module)[b.path]
 		case !b.isGo():
 			b.result.doc = s.read(b, b.text)
-			b.result.findings = s.workspace().Check(b.result.doc)
+			s.runRules(b.result, earlier)
 		}
 	})
 	for _, problem := range s.workspace().Problems() {
 		s.warnOnce(problem.Error())
 	}
 	return b.result
+}
+
+// runRules fills in the findings, starting from an earlier result where that is sound. That result may be nil.
+func (s *server) runRules(r, earlier *result) {
+	w := s.workspace()
+	if r.carried = earlier != nil && earlier.workspace == w && recheck.Suits(earlier.doc) && recheck.Suits(r.doc); r.carried {
+		r.unbaselined = s.checker.Findings(earlier.doc, earlier.unbaselined, r.doc, w.Findings)
+	} else {
+		r.unbaselined = w.Findings(r.doc)
+	}
+	if r.findings, r.workspace = r.unbaselined, w; r.doc.File != nil && w.Baseline(filepath.Dir(r.doc.File.Path)) != nil {
+		r.findings = w.DropBaselined(r.doc, slices.Clone(r.unbaselined))
+	}
+}
+
+// withFixes gives the view's findings their fixes back, which those that were carried over lack.
+func (s *server) withFixes(v *view) {
+	if v.result.carried {
+		s.runRules(v.result, nil)
+		v.findings = v.result.findings
+	}
 }
 
 // read makes a document of text, as if the buffer held it.
