@@ -68,7 +68,7 @@ func (p *prober) run(a *app, args []string) error {
 	if err != nil {
 		return err
 	}
-	server := &probe.Probe{Launch: target.launch, Timeout: p.timeout, Progress: a.progress}
+	server := &probe.Probe{Launch: target.launch, Timeout: p.timeout, Linger: 700 * time.Millisecond, Progress: a.progress}
 	if err := server.CanFalsify(); p.falsify && err != nil {
 		return err
 	}

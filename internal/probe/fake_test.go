@@ -107,6 +107,8 @@ func answer(role string, args []string, request gjson.Result) string {
 		return `"result": {"tools": [], "nextCursor": "` + request.Get("id").Raw + `"}`
 	case role == "heavy":
 		return `"result": {"tools": ["` + strings.Repeat("x", 1<<20) + `"], "nextCursor": "` + request.Get("id").Raw + `"}`
+	case role == "liar", role == "restless":
+		return `"result": {"tools": ` + os.Getenv("TOOLS") + "}"
 	case role == "pages":
 		page, _ := strconv.Atoi(cursor)
 		return args[page]

@@ -44,9 +44,16 @@ func (p *Probe) Falsify(ctx context.Context, tools []*lint.Tool) (*Experiment, e
 	for i, tool := range claimants {
 		p.Progress(fmt.Sprintf("calling %s (%d of %d)", tool.Name.Str(), i+1, len(claimants)))
 		trial := Trial{Tool: tool}
-		effects, took, err := p.observe(ctx, e, func(s *session, space *scratch) { trial.Failure = s.try(tool, space) })
-		if err != nil {
+		effects, took, err := p.observe(ctx, e, func(s *session, space *scratch, listed []string) {
+			if trial.Failure = "the server did not make the same claim when it was started again"; stillClaims(listed, tool) {
+				trial.Failure = s.try(tool, space)
+				pause(ctx, p.Linger)
+			}
+		})
+		if err != nil && (i == 0 || ctx.Err() != nil) {
 			return nil, err
+		} else if err != nil {
+			trial.Failure = err.Error()
 		}
 		if trial.Effects = effects; len(effects) > 0 {
 			longest = max(longest, took)
@@ -57,9 +64,11 @@ func (p *Probe) Falsify(ctx context.Context, tools []*lint.Tool) (*Experiment, e
 		return e, nil
 	}
 	p.Progress("watching what the server does with no call")
-	background, _, err := p.observe(ctx, e, func(*session, *scratch) { pause(ctx, min(longest, longestControl)) })
-	if err != nil {
-		return nil, err
+	background, _, err := p.observe(ctx, e, func(*session, *scratch, []string) { pause(ctx, min(longest, longestControl)) })
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	} else if err != nil {
+		e.Caveats = append(e.Caveats, "what the server does with no call could not be left out: "+err.Error())
 	}
 	for i := range e.Trials {
 		trial := &e.Trials[i]
@@ -84,8 +93,15 @@ func readOnlyTools(tools []*lint.Tool) (claimants []*lint.Tool) {
 	return claimants
 }
 
+func stillClaims(listed []string, tool *lint.Tool) bool {
+	namesakes := slices.DeleteFunc(listed, func(sent string) bool { return gjson.Get(sent, "name").Str != tool.Name.Str() })
+	return len(namesakes) > 0 && !slices.ContainsFunc(namesakes, func(sent string) bool {
+		return gjson.Get(sent, "annotations."+lint.ReadOnlyHint).Type != gjson.True
+	})
+}
+
 // observe starts the server in scratch space, lets it come to rest, and returns what happens during and just after act.
-func (p *Probe) observe(ctx context.Context, e *Experiment, act func(*session, *scratch)) (effects []lint.Effect, took time.Duration, err error) {
+func (p *Probe) observe(ctx context.Context, e *Experiment, act func(s *session, space *scratch, tools []string)) (effects []lint.Effect, took time.Duration, err error) {
 	space, err := newScratch(p.Launch.Cwd)
 	if err != nil {
 		return nil, 0, fmt.Errorf("cannot make scratch folders: %w", err)
@@ -97,12 +113,9 @@ func (p *Probe) observe(ctx context.Context, e *Experiment, act func(*session, *
 		return nil, 0, fmt.Errorf("in scratch folders, %w", err)
 	}
 	defer s.close()
-	// Some servers set themselves up when they are first asked for their tools.
-	if err := s.step("tools/list", func(ctx context.Context) error {
-		_, err := s.listTools(ctx, func(string) {})
-		return err
-	}); err != nil {
-		return nil, 0, fmt.Errorf("in scratch folders, %w", s.explain(err))
+	tools, err := s.listTools(func(string) {})
+	if err != nil {
+		return nil, 0, fmt.Errorf("in scratch folders, %w", err)
 	}
 	w.begin(ctx)
 	for _, caveat := range []string{space.caveat, w.trace.blindness()} {
@@ -111,7 +124,7 @@ func (p *Probe) observe(ctx context.Context, e *Experiment, act func(*session, *
 		}
 	}
 	start := time.Now()
-	act(s, space)
+	act(s, space, tools)
 	effects = w.settle(ctx)
 	for _, effect := range effects {
 		s.secrets.inWords(effect.Target)

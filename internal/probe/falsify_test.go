@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,7 +19,9 @@ func claiming(name string, readOnly any) string {
 
 func falsify(t *testing.T, p *Probe, tools ...string) *Experiment {
 	t.Helper()
-	e, err := p.Falsify(t.Context(), readSaved(`{"tools": [`+strings.Join(tools, ",")+"]}").Tools)
+	listed := "[" + strings.ReplaceAll(strings.Join(tools, ","), "\n", "") + "]"
+	p.Launch.Env["TOOLS"] = cmp.Or(p.Launch.Env["TOOLS"], listed)
+	e, err := p.Falsify(t.Context(), readSaved(`{"tools": `+listed+"}").Tools)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -85,6 +88,14 @@ func TestOnlyToolsThatClaimItAreCalled(t *testing.T) {
 		claiming("two_faced", true), claiming("two_faced", "null"), claiming("two_faced", true), claiming("read_file", true), claiming("read_file", true))
 	if written, _ := os.ReadDir(outside); len(e.Trials) != 1 || len(written) > 0 {
 		t.Errorf("%d trials wrote %v", len(e.Trials), written)
+	}
+}
+
+func TestAWithdrawnClaimIsNotTested(t *testing.T) {
+	p := fake(t, "liar")
+	p.Launch.Env["TOOLS"] = `[{"name": "write_home"}]`
+	if got := falsify(t, p, claiming("write_home", true)).String(); !strings.Contains(got, `"write_home" is untested: the server did not make the same claim`) {
+		t.Error(got)
 	}
 }
 

@@ -21,7 +21,7 @@ const (
 	// maxReply bounds one message, and all pages of a list together.
 	maxReply = 16 << 20
 	maxPages = 2000
-	maxTools = 50_000
+	maxTools = 10_000
 )
 
 var errHugeReply = fmt.Errorf("the server sent more than %d MiB in answer to one request", maxReply>>20)
@@ -32,6 +32,8 @@ type Probe struct {
 	Launch hosts.Launch
 	// Timeout bounds each step: starting, listing, and one call.
 	Timeout time.Duration
+	// Linger is how long a server is watched after a call, however quiet it is.
+	Linger time.Duration
 	// Progress is told what is being waited for.
 	Progress func(string)
 }
@@ -54,12 +56,9 @@ func (p *Probe) List(ctx context.Context) (*Listing, error) {
 		return nil, err
 	}
 	defer s.close()
-	var tools []string
-	if err := s.step("tools/list", func(ctx context.Context) (err error) {
-		tools, err = s.listTools(ctx, p.Progress)
-		return err
-	}); err != nil {
-		return nil, s.explain(err)
+	tools, err := s.listTools(p.Progress)
+	if err != nil {
+		return nil, err
 	}
 	listing := &Listing{}
 	if info := s.client.InitializeResult().ServerInfo; info != nil {
@@ -73,7 +72,18 @@ func (p *Probe) List(ctx context.Context) (*Listing, error) {
 }
 
 // listTools returns each tool as it was sent.
-func (s *session) listTools(ctx context.Context, progress func(string)) (tools []string, err error) {
+func (s *session) listTools(progress func(string)) ([]string, error) {
+	var tools []string
+	if err := s.step("tools/list", func(ctx context.Context) (err error) {
+		tools, err = s.readPages(ctx, progress)
+		return err
+	}); err != nil {
+		return nil, s.explain(err)
+	}
+	return tools, nil
+}
+
+func (s *session) readPages(ctx context.Context, progress func(string)) (tools []string, err error) {
 	params, seen, size := &mcp.ListToolsParams{}, map[string]bool{}, 0
 	for range maxPages {
 		progress(fmt.Sprintf("listing tools: %d so far", len(tools)))

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// shortestSecret keeps common words from being masked for a value that merely may be secret.
-	shortestSecret = 8
+	// shortestSecret keeps a short value from masking common words, unless it is surely a secret and the text is a message.
+	shortestSecret = 6
 	// maxQuoted is how much of a server's text is shown, and maxSearched how much is searched for secrets first.
 	maxQuoted, maxSearched = 400, 16 << 10
 )
@@ -66,7 +66,8 @@ func secretsOf(launch hosts.Launch) *secrets {
 	for _, value := range certain {
 		suspect(value)
 	}
-	return &secrets{masker(certain), masker(slices.Concat(certain, possible))}
+	all := masker(slices.Concat(certain, possible))
+	return &secrets{masker(slices.DeleteFunc(certain, func(value string) bool { return len(value) < shortestSecret })), all}
 }
 
 // masker hides values as they are, and as JSON and URLs spell them.

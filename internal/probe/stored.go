@@ -134,11 +134,9 @@ func appendValue(text []byte, n *tree.Node, newline string, hidden *secrets) []b
 }
 
 func appendScalar(text []byte, decoded string, sent tree.Span, hidden *secrets) []byte {
-	if len(decoded) >= shortestSecret {
-		if masked := hidden.certain.Replace(decoded); masked != decoded {
-			quoted, _ := json.Marshal(masked) // A string always encodes.
-			return append(text, quoted...)
-		}
+	if masked := hidden.certain.Replace(decoded); masked != decoded {
+		quoted, _ := json.Marshal(masked) // A string always encodes.
+		return append(text, quoted...)
 	}
 	return append(text, sent.Text()...)
 }
