@@ -167,6 +167,9 @@ func readVague(terms []term, opening opening) reading {
 		if opening.effect == reads || opening.effect.writes() {
 			return opening.reading
 		}
+		if strings.EqualFold(terms[0].word, "generate") && among(terms[len(terms)-1].word, accounts) {
+			return reading{derives, FromName, terms[0].word + " " + terms[len(terms)-1].word}
+		}
 		if len(terms) > 1 && terms[0].role != verb && terms[1].sense == (sense{reads, verb}) { // "debug_get_state"
 			return terms[1].reading()
 		}
@@ -182,6 +185,9 @@ func readVague(terms []term, opening opening) reading {
 	}
 	return reading{}
 }
+
+// accounts are generated from what is there.
+var accounts = []string{"report", "summary", "diagram", "explanation"}
 
 // trials leave records, but are not meant to change what they look at.
 var trials = []string{"check", "checks", "audit", "test", "tests", "scan", "report", "diagnostics"}
@@ -240,6 +246,8 @@ func readNouns(terms []term, opening opening) reading {
 		return reading{disrupts, FromName, first.word + " " + last.word}
 	case opening.effect != unknown:
 		return opening.reading
+	case opening.isHeading && len(terms) > 1 && strings.EqualFold(opening.first, last.word) && first.effect <= reads && !looksLikeVerb(first.word): // "server_domains": "Domains on a server"
+		return reading{reads, FromDescription, opening.first}
 	case first.effect > reads && last.effect == reads: // "log_usage" writes, and "build_status" does not
 		return reading{produces, FromName, first.word}
 	case last.effect == reads && !slices.ContainsFunc(terms, func(t term) bool { return t.effect.writes() }) && !(opening.sure && opening.opensWith(first.word)):

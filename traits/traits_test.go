@@ -30,6 +30,8 @@ func TestNamesAndDescriptions(t *testing.T) {
 			"weather: Use this tool when the user wants to see the forecast.",
 			"weather: <purpose>Retrieves the forecast.</purpose>",
 			"weather: [Beta] Climate | Lists the forecasts",
+			"server_domains: Domains on a server",
+			"generate_sales_report: Generate a report of the month's sales.",
 			"query: Run a read-only SQL query",
 			"ledger: The books of one month (read-only)",
 			"import_status: Check how far an import has come.",
@@ -48,6 +50,7 @@ func TestNamesAndDescriptions(t *testing.T) {
 		"may change": {
 			"update_issue", "set_status", "generate_image", "log_usage", "run_tests", "run_job", "export_table",
 			"export_table: Export a table to the bucket of the account.",
+			"generate_report: Generate a report and its file in the team folder.",
 			"render_scene: Render the scene to a file.",
 			"compute_disk_update: Updates or modifies a disk.",
 			"get_scale: Get or update the scale of a service.",

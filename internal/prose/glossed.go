@@ -1,7 +1,9 @@
 package prose
 
 import (
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -41,7 +43,7 @@ func (p *parser) bullets() (List, bool) {
 	}
 	l := p.leadOf(first)
 	bare := slices.ContainsFunc(values, func(i int) bool { return p.kind(i) == word })
-	if l.forbids() || !l.picks() || bare && !l.explicit && !l.has(choice) || bare && !l.explicit && isCapitalized(p.at(values[0])) {
+	if l.forbids() || !l.picks() || bare && !l.explicit && !l.has(choice) || bare && !l.explicit && isCapitalized(p.at(values[0])) || !l.explicit && p.areLandmarks(values) {
 		return List{}, false
 	}
 	return p.list(values, l.explicit)
@@ -107,7 +109,7 @@ func (p *parser) glossed() (List, bool) {
 		}
 	}
 	// Sentences that each begin "Use" give advice on special cases, and leave out the plain ones.
-	if glosses < 2 || advice > 1 || !p.areAlike(values) || p.offersMore(values[len(values)-1]) {
+	if glosses < 2 || advice > 1 || p.areLandmarks(values) || p.areAsides(values) || !p.areAlike(values) || p.offersMore(values[len(values)-1]) {
 		return List{}, false
 	}
 	l, subject := p.leadOf(values[0]), p.subject(values[0])
@@ -123,6 +125,25 @@ func (p *parser) glossed() (List, bool) {
 		return List{}, false
 	}
 	return p.list(values, l.explicit)
+}
+
+// areLandmarks reports whether the values are numbers with gaps, as the ends of a scale and bit flags are: "1 = highest, 9 = lowest".
+func (p *parser) areLandmarks(values []int) bool {
+	low, high := math.MaxInt32, math.MinInt32
+	for _, i := range values {
+		number, err := strconv.ParseInt(p.at(i), 10, 32)
+		if err != nil {
+			return false
+		}
+		low, high = min(low, int(number)), max(high, int(number))
+	}
+	return int64(high)-int64(low) >= int64(len(values))
+}
+
+// areAsides reports whether two values may be only those that need a remark: no colon leads to them, and neither is the default.
+func (p *parser) areAsides(values []int) bool {
+	return len(values) == 2 && p.kind(values[0]) == quoted && p.kind(values[0]-1) == stop && p.kind(values[0]+1) == word &&
+		strings.HasSuffix(p.at(values[0]+1), "s") && !strings.Contains(strings.ToLower(p.text), "default")
 }
 
 // mayGloss reports whether the text has two clauses that could each hold a value.
@@ -152,7 +173,8 @@ func (p *parser) opensGloss(i int) bool {
 		if next == newline && p.kind(i-1) == stop {
 			next = p.kind(i + 2)
 		}
-		isGlossed := next == word || next == colon || next == dash || next == opener || next == comma && p.at(i-1) == "With"
+		isMember := next == colon && (p.kind(i+2) == quoted || p.kind(i+2) == opener) // of an object in JSON
+		isGlossed := next == word || next == colon && !isMember || next == dash || next == opener || next == comma && p.at(i-1) == "With"
 		return isGlossed && p.at(i) != "" && !p.is(i+1, alternative|conjoining) && !p.speaksOfOther(i) && !p.isChange(i)
 	case word:
 		after := i + 1
@@ -228,7 +250,7 @@ func (p *parser) areAlike(values []int) bool {
 	for i := 0; i < len(p.tokens); i++ {
 		joined := i < first || i <= last+2 && (p.kind(i-1) == comma || p.is(i-1, alternative|conjoining))
 		mayBeValue := p.kind(i) == quoted && joined || p.kind(first) == word && p.opensInLowerCase(i) && i > 0 && !p.is(i, filler|defaulting) ||
-			p.kind(first) == word && p.kind(i) == word && p.kind(i-1) == comma && p.kind(i+1) == colon && !p.is(i, defaulting)
+			p.kind(first) == word && p.kind(i) == word && (p.kind(i-1) == comma || p.kind(i-1) == newline && i < last) && p.kind(i+1) == colon && !p.is(i, defaulting|valuesNoun)
 		if p.kind(i) == opener && i > first {
 			i = max(i, int(p.tokens[i].partner))
 		} else if mayBeValue && !slices.ContainsFunc(values, func(v int) bool { return p.at(v) == p.at(i) }) {
@@ -258,5 +280,5 @@ func (p *parser) offersMore(last int) bool {
 
 // isCodeLike reports whether word is spelt as no ordinary word is: snake_case, camelCase, UPPER, or with a digit.
 func isCodeLike(word string) bool {
-	return isDigit(word[len(word)-1]) || strings.ContainsFunc(word[1:], func(c rune) bool { return c == '_' || 'A' <= c && c <= 'Z' })
+	return isDigit(word[len(word)-1]) || len(word) == 1 && isUpper(word[0]) || strings.ContainsFunc(word[1:], func(c rune) bool { return c == '_' || 'A' <= c && c <= 'Z' })
 }

@@ -242,7 +242,7 @@ func (p *parser) markedDefault(i int) bool {
 
 // isLiteral reports whether text is a value, and no pattern, placeholder or phrase.
 func isLiteral(text string) bool {
-	if text == "" || text != strings.TrimSpace(text) || strings.Count(text, " ") > 3 || strings.ContainsAny(text, "<>{}[]|,\n\"$") || strings.IndexByte(text, '!') > 0 || strings.HasSuffix(text, ":") {
+	if text == "" || text != strings.TrimSpace(text) || strings.Count(text, " ") > 3 || strings.ContainsAny(text, "<>{}[]|,\n\"$") || strings.IndexAny(text, "!=") > 1 || strings.HasSuffix(text, ":") {
 		return false
 	}
 	if !strings.ContainsAny(text, "xXyY.:") {

@@ -8,14 +8,15 @@ import (
 
 func TestClosedLists(t *testing.T) {
 	for text, want := range map[string]string{
-		"avg | peak | mbps":                      "avg,peak,mbps",
-		"One of: png, svg, or pdf.":              "png,svg,pdf",
-		"Sort direction, either 'asc' or 'desc'": "asc,desc",
-		"Axis: x, y or z":                        "x,y,z",
-		"Record type (A, AAAA, MX)":              "A,AAAA,MX",
-		"One of: de, it, be.":                    "de,it,be",
-		"Operator: AND or OR":                    "AND,OR",
-		"Sort order, asc or desc":                "asc,desc",
+		"avg | peak | mbps":                           "avg,peak,mbps",
+		"One of: png, svg, or pdf.":                   "png,svg,pdf",
+		"Sort direction, either 'asc' or 'desc'":      "asc,desc",
+		"Filter by gender. M for male, F for female.": "M,F",
+		"Axis: x, y or z":                             "x,y,z",
+		"Record type (A, AAAA, MX)":                   "A,AAAA,MX",
+		"One of: de, it, be.":                         "de,it,be",
+		"Operator: AND or OR":                         "AND,OR",
+		"Sort order, asc or desc":                     "asc,desc",
 		"Colours. Valid values are `light`, `dark` and `high-contrast`.":        "light,dark,high-contrast",
 		"Must be one of 1h, 24h (default), 7d":                                  "1h,24h,7d",
 		"How the picture fills its frame (cover|contain)":                       "cover,contain",
@@ -61,6 +62,8 @@ func TestNearMisses(t *testing.T) {
 		// More is valid than is listed
 		"Mode: fast or slow. Default: auto", "One of: open, shut (case-insensitive)", "Allowed values: in (alias inbound), out",
 		"Values include `object`. It filters by type (either `page` or `table`)",
+		"Product.\nbase: the first\npro_cn: the second\npro_intl: the third", `{"name": "x", "size": "y"}`, "A cursor. `after` is an id. `after=3` skips three.",
+		"Priority (1=highest, 9=lowest)", "Rights:\n- 1 = read\n- 2 = write\n- 4 = share", `Status. "done" adds a date. "dropped" strikes it out.`,
 		"Comma-separated. Allowed values: a, b, c", "Mode: 'a' or 'b'. Use 'all' for both.", "A JSON array of modes: 'a', 'b'",
 		"Class, one per bucket: Hot (default): at once, IA: slow, Cold: slower, DeepCold: slowest",
 		`Method. It defaults by type: "none" for apps, "post" for sites.`,

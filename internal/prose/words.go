@@ -118,9 +118,9 @@ var openEnds = NewPhrases(
 	"-separated", " separated", "-delimited", " delimited", "separate multiple", "separate with", "combination", "combined with", "can be combined", "comma list",
 	"one or more", " any of", "multiple values", "multiple allowed", "repeatable",
 	"case-insensitive", "case insensitive", "not case sensitive", "not case-sensitive", "ignores case", "alias", "synonym",
-	"also accept", "also support", "also valid", "also be ", "also work", "free text", "free-text", "free-form", "freeform", "natural language", "arbitrary",
+	"accepted too", "also allowed", "also accept", "also support", "also valid", "also be ", "also work", "free text", "free-text", "free-form", "freeform", "natural language", "arbitrary",
 	" or a custom", "or provide ", "or specify ", "or pass ", "your own", " or custom ", " or any ", " or a specific", "custom values", "prefix with", "prefixed with", "suffix with", "prepend a", "prefix '-'", "prefix -", "leading -", "leading '-'",
-	"regex", "regular expression", "wildcard", "syntax", "qualifier", "full list", "complete list",
+	"bitmask", "bitwise", "bit flag", "scale of ", "on a scale", "regex", "regular expression", "wildcard", "syntax", "qualifier", "full list", "complete list",
 	"等等", "等。", "等）", "等)", "等，", "逗号", "多个", "など", "usw.", "и т.д", "и др",
 )
 

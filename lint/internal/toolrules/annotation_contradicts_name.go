@@ -21,7 +21,7 @@ func annotationContradictsName() *lint.Rule {
 			{Name: "harmless", Doc: "Words in a name that excuse a writing verb on a read-only tool.", Default: []string{
 				"chart", "graph", "plot", "diagram", "visualization", "summary", "report", "preview", "plan", "guide", "search", "query", "analysis",
 				"numbers", "url", "link", "prompt", "snippet", "example", "dry", "start", "trigger", "launch", "subscribe", "watch", "follow", "refresh",
-				"completion", "completions", "embedding", "embeddings",
+				"optimize", "transform", "normalize", "completion", "completions", "embedding", "embeddings",
 			}},
 			{Name: "destructive", Doc: "Words in a name or description that destructiveHint false contradicts.", Default: []string{
 				"delete", "remove", "destroy", "purge", "erase", "wipe", "drop", "truncate", "kill", "terminate", "overwrite", "uninstall",

@@ -1,7 +1,8 @@
 package toolrules
 
 import (
-	"slices"
+	"math"
+"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +21,7 @@ func enumInProse() *lint.Rule {
 			"The rule reads lists with commas, pipes, bullets, quotes or parentheses, with or without a gloss after each value. " +
 			"It looks at strings, numbers, array items and nested properties, and at lines of the tool's description that start with a parameter's name. " +
 			"It is silent on examples, open lists, query syntax, comma-separated multiple choice and values that ignore letter case, " +
-			"and where a default or an example is not in the list.\n\n" +
+			"and where a default, an example or a bound is not in the list.\n\n" +
 			"The fix is unsafe: if the prose left out a value, the enum refuses calls that worked.",
 		Options: []lint.Option{
 			{Name: "freeForm", Doc: "Last words of the names of parameters whose lists count only when the text calls them complete.", Default: []string{
@@ -178,7 +179,7 @@ func listsParams(property *tree.Node, list prose.List) bool {
 		!slices.ContainsFunc(list.Values, func(v prose.Value) bool { return property.Parent.Get(v.Text) == nil })
 }
 
-// givesOtherValue reports whether the schema's default or examples show the list to be incomplete.
+// givesOtherValue reports whether the schema's default, examples or bounds show the list to be incomplete.
 func givesOtherValue(property *tree.Node, list prose.List) bool {
 	other := false
 	for _, key := range [...]string{"default", "examples", "example"} {
@@ -187,6 +188,13 @@ func givesOtherValue(property *tree.Node, list prose.List) bool {
 			other = other || n.IsUnknown() || isValue && !slices.ContainsFunc(list.Values, func(v prose.Value) bool { return v.Text == n.Text })
 			return true
 		})
+	}
+	for _, key := range [...]string{"minimum", "maximum"} {
+		bound := property.Get(key)
+		// Generators bound every integer by its type, which says nothing.
+		if value, ok := bound.Float(); ok && !list.Explicit && value != 0 && math.Abs(value) < 127 {
+			other = other || !slices.ContainsFunc(list.Values, func(v prose.Value) bool { return v.Text == bound.Text })
+		}
 	}
 	return other
 }
