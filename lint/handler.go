@@ -19,12 +19,19 @@ const (
 	HTTPWrite
 )
 
+// What may choose the program that a handler starts.
+const (
+	ByCaller      = "the caller"
+	ByFile        = "a file"
+	ByEnvironment = "the environment"
+)
+
 // Effect is one thing that a handler does to the world.
 type Effect struct {
 	Kind EffectKind
 	// Target is the known start of the command line, the file, or the HTTP method.
 	Target []string
-	// ChosenBy names what picks the program: "the caller", "a file" or "the environment". It is "" for a fixed one.
+	// ChosenBy is what picks the program or its script: [ByCaller], [ByFile] or [ByEnvironment]. It is "" for a fixed one.
 	ChosenBy string
 	// Scratch marks a write to a temporary or cache folder.
 	Scratch bool

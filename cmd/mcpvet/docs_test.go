@@ -104,4 +104,4 @@ func (s *scratch) requireSDKs() {
 	}
 }
 
-const sdkModule = "../../testdata/demo"
+const sdkModule = "../../analyzer/testdata/module"

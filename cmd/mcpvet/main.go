@@ -40,6 +40,11 @@ type app struct {
 func main() {
 	dir, err := os.Getwd()
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, dir: dir}
+	if err == nil && calledByVet(os.Args[1:]) {
+		if err = a.vet(os.Args[1:]); err == nil {
+			return
+		}
+	}
 	if err != nil {
 		a.fail(err)
 		os.Exit(exitCannotCheck)

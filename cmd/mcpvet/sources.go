@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 
@@ -21,6 +22,8 @@ type source struct {
 	reread func(edited map[string]string) (*lint.Document, error)
 	// wants reports whether the user asked about the file at path.
 	wants func(path string) bool
+	// partial says why some of a module's packages are missing from doc.
+	partial error
 }
 
 // eachSource reads the inputs, and returns what use makes of each that is ours, in order.
@@ -40,6 +43,7 @@ func eachSource[T any](a *app, in *inputs, use func(*source) (T, error)) []T {
 		src, err := read()
 		if o.ours, o.err = err == nil && src.doc != nil && src.doc.Kind != lint.Unrelated, err; o.ours {
 			o.value, o.err = use(src)
+			o.err = cmp.Or(src.partial, o.err)
 		}
 		return o
 	}
@@ -101,5 +105,5 @@ func (in *inputs) readFile(file inputFile) (*source, error) {
 		latest = in.ws.Read(file.path, syntax.Encode(edited[file.path], stored), file.named)
 		return latest, fixer.KeepsParsing(earlier, latest)
 	}
-	return &source{doc, stored, reread, func(string) bool { return true }}, nil
+	return &source{doc: doc, stored: stored, reread: reread, wants: func(string) bool { return true }}, nil
 }

@@ -121,6 +121,7 @@ func (m *Machine) call(callee Value, c Call) Value {
 				m.Lose(c.At, "a function value is not known")
 			}
 			c.Name = "a function value"
+			m.World.Unseen(&c)
 			m.Escape(c.Args...)
 			return c.Unknown(callee.Origin, c.Args...)
 		}
@@ -187,6 +188,10 @@ func (m *Machine) anyImplementer(receiver Value, name string, static *ir.Type, c
 	}
 	if len(candidates) == 0 {
 		return m.callFunc(&Func{Name: "." + name, receiver: receiver}, c)
+	}
+	if blurred.Origin&FromImporter != 0 {
+		m.guessing++
+		defer func() { m.guessing-- }()
 	}
 	return m.dispatch(m.OneOf(candidates), name, static, c)
 }

@@ -68,6 +68,14 @@ func Usual(v Value) Value {
 	return c
 }
 
+// UsualLeaves returns the values that v may be with no flags, no environment and no errors.
+func UsualLeaves(v Value) []Value {
+	if c, ok := Usual(v).(*Choice); ok {
+		return append(UsualLeaves(c.then), UsualLeaves(c.otherwise)...)
+	}
+	return []Value{Usual(v)}
+}
+
 // Leaves returns the values that v may be.
 func Leaves(v Value) []Value { return appendLeaves(nil, v) }
 
@@ -373,7 +381,7 @@ func (m *Machine) equalTo(u *Unknown, constant any) Literal {
 	}
 	cond := u.equals[constant]
 	if cond == nil {
-		cond = &Cond{}
+		cond = &Cond{importer: u.Origin&FromImporter != 0}
 		if constant == nil && u.TypeOf().Name == "error" {
 			cond.usual = 1
 		}

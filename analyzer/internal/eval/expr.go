@@ -35,6 +35,9 @@ func (m *Machine) evalOrNil(f *frame, n *ir.Node) Value {
 			return cell.value
 		}
 	case ir.String:
+		if n.Int > 0 {
+			return &Const{Typed: Typed{f.typeOf(n)}, V: n.Text, At: f.fn.Package().Span(n.Int-1, n.At)}
+		}
 		return &Const{Typed: Typed{f.typeOf(n)}, V: n.Text, At: f.span(n)}
 	case ir.Number:
 		number, _ := strconv.ParseFloat(n.Text, 64) // Lowering wrote it.

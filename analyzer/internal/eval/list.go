@@ -45,6 +45,18 @@ func (i Item) Usual() (present, known bool) {
 	return known, known
 }
 
+// Replace stores another value in the item.
+func (m *Machine) Replace(i Item, v Value) { m.set(i.cell, v) }
+
+// Provided returns the item as one that is there only if a condition holds too, and false if it never does.
+func (m *Machine) Provided(i Item, condition Value) (Item, bool) {
+	l, value := m.Truth(condition)
+	if !l.Decided() {
+		i.When, value = append(slices.Clip(i.When), l), true
+	}
+	return i, value
+}
+
 // Holding returns an item that is there when i is, and holds v.
 func (m *Machine) Holding(i Item, v Value) Item {
 	return Item{When: i.When, Many: i.Many, cell: m.newCell(v)}

@@ -23,6 +23,8 @@ type World interface {
 	// Select may give the part that was read a Role.
 	Select(holder *Unknown, field string, at tree.Span, part *Unknown)
 	Lookup(holder *Unknown, key Value, writing bool)
+	// Unseen is told of a call to a function value that is not known.
+	Unseen(*Call)
 	// Allowance returns the steps that a call may take without [Machine.Progress], or 0 for no bound of its own.
 	Allowance(*ir.Func) int
 }
@@ -44,6 +46,8 @@ type Machine struct {
 	// outside is the place of the call that a model is answering.
 	outside tree.Span
 	nesting int
+	// guessing counts the running calls whose receiver an importer supplies.
+	guessing int
 
 	path  []assumption
 	clock int
@@ -161,6 +165,23 @@ func (m *Machine) await(fn *Func, at tree.Span) *Func {
 		m.Pending = append(m.Pending, fn.pending)
 	}
 	return fn
+}
+
+// Settle marks the functions that v may be as taken care of, so that they are not resumed.
+func (m *Machine) Settle(v Value) {
+	for _, leaf := range Leaves(v) {
+		if fn, ok := leaf.(*Func); ok && fn.pending != nil {
+			fn.pending.called = true
+		}
+	}
+}
+
+// Variable returns a pointer to a package variable, or to one that a [World] keeps under that name.
+func (m *Machine) Variable(name string) *Pointer {
+	if m.globals[name] == nil {
+		m.globals[name] = &Cell{value: &Unknown{}}
+	}
+	return &Pointer{cell: m.globals[name]}
 }
 
 // Resume calls a pending function on the path on which it was made.

@@ -261,7 +261,9 @@ func (m *Machine) Convert(v Value, t *ir.Type) Value {
 		_, isText := Text(v)
 		number, isNumber := Number(v)
 		switch {
-		case (isList || isNumber) && under.Name == "string", isText && under.Kind == ir.SliceType && under.Elem.Name != "uint8":
+		case isNumber && under.Name == "string":
+			return &Const{Typed: Typed{t}, V: string(rune(number)), At: SpanOf(v)}
+		case isList && under.Name == "string", isText && under.Kind == ir.SliceType && under.Elem.Name != "uint8":
 			return m.Blur(t, "is converted", SpanOf(v), v)
 		case isNumber && strings.Contains(under.Name, "int"):
 			return &Const{Typed: Typed{t}, V: math.Trunc(number), At: SpanOf(v)}
@@ -299,7 +301,7 @@ func (m *Machine) dynamicType(v Value) *ir.Type {
 		case string:
 			return ir.Text
 		case bool:
-			return &ir.Type{Kind: ir.BasicType, Name: "bool"}
+			return ir.Boolean
 		}
 	}
 	return v.TypeOf()

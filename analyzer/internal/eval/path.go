@@ -8,6 +8,8 @@ type Cond struct {
 	assumed int8
 	// usual is 1 or -1 when it is known how the condition falls with no flags, no environment and no errors.
 	usual int8
+	// importer marks a condition that code outside the packages at hand decides.
+	importer bool
 	// implies lists what follows when the condition fails, and when it holds.
 	implies [2][]Literal
 }
@@ -48,6 +50,22 @@ func (p Path) Excludes(other Path) bool {
 // Implies reports whether other is taken whenever p is.
 func (p Path) Implies(other Path) bool {
 	return !slices.ContainsFunc(other, func(l Literal) bool { return !slices.Contains(p, l) })
+}
+
+// Unusual counts the conditions that take a flag, a setting or an error to hold.
+func (p Path) Unusual() (count int) {
+	for _, l := range p {
+		if l.cond.usual == -l.sign() {
+			count++
+		}
+	}
+	return count
+}
+
+// Taken reports whether the code at hand runs only when p holds.
+func (p Path) Taken() bool {
+	rest, possible := p.undecided()
+	return possible && len(rest) == 0
 }
 
 // undecided returns what is not yet assumed of p, and false when some of it is refuted.
@@ -102,6 +120,13 @@ func (m *Machine) Path() (path Path) {
 		}
 	}
 	return path
+}
+
+// Provisional reports whether an importer decides if the tool call at hand gets here.
+func (m *Machine) Provisional() bool {
+	return m.guessing > 0 || slices.ContainsFunc(m.path, func(a assumption) bool {
+		return a.cond.importer && a.time > m.callStart && !a.soft && !a.survived
+	})
 }
 
 // since returns at most the innermost n conditions assumed after a time, outermost first.

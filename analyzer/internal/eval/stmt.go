@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"unicode/utf8"
 
 	"github.com/mcpvet/mcpvet/analyzer/internal/ir"
 )
@@ -259,6 +260,14 @@ func (m *Machine) each(f *frame, n *ir.Node) {
 func (m *Machine) rangeOver(v Value, shape *ir.Type) *List {
 	if count, ok := Number(v); ok && shape.Numeric() && count <= maxTurns {
 		return m.NewList(nil, SpanOf(v), slices.Repeat([]Value{v}, max(0, int(count)))...)
+	}
+	// Beyond ASCII, the index of a character is not its position in the list.
+	if text, ok := Text(v); ok && len(text) <= maxTurns && utf8.RuneCountInString(text) == len(text) {
+		characters := make([]Value, len(text))
+		for i := range characters {
+			characters[i] = &Const{Typed: Typed{integer}, V: float64(text[i]), At: SpanOf(v)}
+		}
+		return m.NewList(nil, SpanOf(v), characters...)
 	}
 	return m.asList(v)
 }

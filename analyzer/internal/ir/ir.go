@@ -43,7 +43,8 @@ type Func struct {
 	// Name is what messages call the function.
 	Name             string
 	Exported, Method bool
-	Literal          bool
+	// Literal marks a function literal, and Initial the initialiser of a variable.
+	Literal, Initial bool
 	File             int32
 	At               Range
 	Signature        int32
@@ -95,7 +96,7 @@ type Op uint8
 const (
 	None     Op = iota // an omitted part, or the blank identifier
 	Opaque             // a value that is not modelled, after evaluating Kids
-	String             // Text
+	String             // Text; with Int above 0, At lies in file Int-1
 	Number             // Text
 	Bool               // Int
 	Zero               // the zero value of Type

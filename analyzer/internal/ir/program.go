@@ -163,3 +163,8 @@ func (p *Program) Reaching(wanted func(ref string) bool) map[*Func]bool {
 	}
 	return reaching
 }
+
+// Holds reports whether the file is one of a package's.
+func (p *Program) Holds(path string, file *tree.File) bool {
+	return p.byPath[path] != nil && slices.Contains(p.byPath[path].Files, file)
+}

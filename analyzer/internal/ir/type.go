@@ -100,7 +100,9 @@ func (d *Decl) Implements(methods []MethodDecl) bool {
 var (
 	Invalid = &Type{}
 	Text    = &Type{Kind: BasicType, Name: "string"}
+	Boolean = &Type{Kind: BasicType, Name: "bool"}
 	Any     = &Type{Kind: InterfaceType}
+	Object  = &Type{Kind: MapType, Key: Text, Elem: Any}
 )
 
 // Named returns the named type "path.Name".
@@ -208,3 +210,14 @@ func Short(id string) string { return id[strings.LastIndexByte(id, '/')+1:] }
 
 // Base returns the last name in a function's ID or a type's name.
 func Base(id string) string { return id[strings.LastIndexByte(id, '.')+1:] }
+
+// SplitID parts an ID into its import path and the rest, which is "Name" or "Type.Name".
+func SplitID(id string) (path, name string) {
+	name = Short(id)
+	_, name, _ = strings.Cut(name, ".")
+	// The last folder of a path may end in a version, as in yaml.v3.
+	if version, rest, ok := strings.Cut(name, "."); ok && len(version) > 1 && strings.Trim(version, "0123456789") == "v" {
+		name = rest
+	}
+	return strings.TrimSuffix(id[:len(id)-len(name)], "."), name
+}

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"strconv"
+	"strings"
 
 	"github.com/mcpvet/mcpvet/analyzer/internal/ir"
 )
@@ -22,6 +23,12 @@ func (f *function) expr(e ast.Expr) ir.Node {
 		out = f.computed(e)
 	}
 	out.At, out.Type = f.rangeOf(e), f.typeID(f.Info.TypeOf(e))
+	// A fault in a named piece of JSON lies in the JSON, not at its name.
+	if name, ok := e.(*ast.Ident); ok && out.Op == ir.String && strings.HasPrefix(strings.TrimSpace(out.Text), "{") {
+		if literal := f.constants[f.Info.Uses[name]]; literal != nil {
+			out.At, out.Int = f.rangeOf(literal), f.fileOf[f.Fset.File(literal.Pos())]+1
+		}
+	}
 	return out
 }
 

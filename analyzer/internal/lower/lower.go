@@ -30,14 +30,23 @@ type Input struct {
 	Wanted []string
 }
 
+// NewInfo returns an Info that records what lowering needs.
+func NewInfo() *types.Info {
+	return &types.Info{
+		Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+		Implicits: map[ast.Node]types.Object{}, Instances: map[*ast.Ident]types.Instance{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
+	}
+}
+
 type lowerer struct {
 	Input
-	out      *ir.Package
-	fileOf   map[*token.File]int32
-	fields   map[token.Pos]*ast.Field
-	typeIDs  typeutil.Map
-	declared map[*types.TypeName]int
-	assigned map[string]bool
+	out       *ir.Package
+	fileOf    map[*token.File]int32
+	fields    map[token.Pos]*ast.Field
+	constants map[types.Object]ast.Expr
+	typeIDs   typeutil.Map
+	declared  map[*types.TypeName]int
+	assigned  map[string]bool
 }
 
 // Package lowers a package, leaving out its test files.
@@ -45,7 +54,7 @@ func Package(in Input) (*ir.Package, error) {
 	l := &lowerer{
 		Input:  in,
 		out:    &ir.Package{Path: in.Types.Path(), Main: in.Types.Name() == "main", Types: []*ir.Type{ir.Invalid}},
-		fileOf: map[*token.File]int32{}, fields: map[token.Pos]*ast.Field{},
+		fileOf: map[*token.File]int32{}, fields: map[token.Pos]*ast.Field{}, constants: map[types.Object]ast.Expr{},
 		declared: map[*types.TypeName]int{}, assigned: map[string]bool{},
 	}
 	l.Files = slices.DeleteFunc(slices.Clone(in.Files), func(file *ast.File) bool {
@@ -89,11 +98,16 @@ func (l *lowerer) addFile(file *ast.File) error {
 		}
 	}
 	for node := range ast.Preorder(file) {
-		if s, ok := node.(*ast.StructType); ok {
-			for _, field := range s.Fields.List {
+		switch node := node.(type) {
+		case *ast.StructType:
+			for _, field := range node.Fields.List {
 				for _, name := range field.Names {
 					l.fields[name.Pos()] = field
 				}
+			}
+		case *ast.ValueSpec:
+			if len(node.Names) == 1 && len(node.Values) == 1 {
+				l.constants[l.Info.Defs[node.Names[0]]] = node.Values[0]
 			}
 		}
 	}
@@ -122,6 +136,7 @@ func (l *lowerer) variables() {
 			id = fmt.Sprintf("%s.init#var%d", l.out.Path, i)
 		}
 		f := l.newFunc(id, init.Lhs[0].Name(), init.Rhs, nil)
+		f.out.Exported, f.out.Initial = init.Lhs[0].Exported(), true
 		assign := ir.Node{Op: ir.Assign, Int: int32(len(init.Lhs))}
 		for _, v := range init.Lhs {
 			target := ir.Node{}

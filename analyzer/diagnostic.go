@@ -1,0 +1,114 @@
+package analyzer
+
+import (
+	"fmt"
+	"go/token"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/mcpvet/mcpvet/analyzer/internal/gofix"
+	"github.com/mcpvet/mcpvet/analyzer/internal/ir"
+	"github.com/mcpvet/mcpvet/internal/workspace"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// reporter turns findings into diagnostics.
+type reporter struct {
+	pass *analysis.Pass
+	// own are the package's Go files, the only ones that a fix may edit, and others those added to the file set.
+	own, others map[string]*token.File
+}
+
+// report reports the findings that no import has, and returns their keys.
+func report(pass *analysis.Pass, ws *workspace.Workspace, doc *lint.Document, pkg *ir.Package, decided map[string]bool) (keys []string) {
+	r := reporter{pass: pass, own: map[string]*token.File{}, others: map[string]*token.File{}}
+	for _, file := range pass.Files {
+		position := pass.Fset.File(file.FileStart)
+		r.own[position.Name()] = position
+	}
+	findings := slices.DeleteFunc(ws.Check(doc), func(f lint.Finding) bool { return !r.mayJudge(ws, doc, pkg, f) })
+	// A server's package is the one to tell of faults in the settings, which would otherwise pass for no findings.
+	if len(doc.Tools) > 0 {
+		for _, settings := range ws.SettingsDocuments() {
+			findings = append(findings, ws.Check(settings)...)
+		}
+	}
+	findings = slices.DeleteFunc(findings, func(f lint.Finding) bool { return f.Severity < lint.Warning || decided[keyOf(f)] })
+	var preferred []lint.Intent
+	for _, f := range findings {
+		if len(f.Fixes) > 0 {
+			preferred = append(preferred, f.Fixes[0].Intents...)
+		}
+	}
+	for _, f := range findings {
+		keys = append(keys, keyOf(f))
+		diagnostic := analysis.Diagnostic{Category: f.Rule, Message: f.Message + " [" + f.Rule + "]"}
+		if f.Remedy != "" {
+			diagnostic.Message = f.Message + "; " + f.Remedy + " [" + f.Rule + "]"
+		}
+		diagnostic.Pos, diagnostic.End = r.place(f.Span)
+		if renderer, ok := doc.Renderer.(*gofix.Renderer); ok && !r.isSettings(f) {
+			diagnostic.SuggestedFixes = r.fixes(renderer, f, preferred)
+		}
+		pass.Report(diagnostic)
+	}
+	return keys
+}
+
+func (reporter) isSettings(f lint.Finding) bool {
+	return filepath.Base(f.Span.File.Path) == lint.SettingsName
+}
+
+// keyOf tells a finding from others, though its wording may depend on what a package can see.
+func keyOf(f lint.Finding) string {
+	subject := f.Param
+	if subject == "" && f.Rule != "stdout-write" {
+		subject = f.Tool
+	}
+	return fmt.Sprintf("%s %s:%d %s", f.Rule, f.Span.File.Path, f.Span.Start, subject)
+}
+
+// mayJudge reports whether the package sees enough for a finding. That a sound comment silences nothing
+// is certain only in a main package, which has no importers.
+func (r reporter) mayJudge(ws *workspace.Workspace, doc *lint.Document, pkg *ir.Package, f lint.Finding) bool {
+	at := slices.IndexFunc(doc.Directives, func(d lint.Directive) bool { return d.Span == f.Span })
+	if f.Rule != lint.IgnoreUnused || at < 0 {
+		return true
+	}
+	linter, directive := ws.Linter(filepath.Dir(f.Span.File.Path)), doc.Directives[at]
+	return r.own[f.Span.File.Path] != nil &&
+		(pkg.Main || directive.Reason == "" || slices.ContainsFunc(directive.Rules, func(name string) bool { return linter.Rule(name) == nil }))
+}
+
+func (r reporter) place(span tree.Span) (start, end token.Pos) {
+	path := span.File.Path
+	file := r.own[path]
+	if file == nil {
+		if r.others[path] == nil {
+			r.others[path] = r.pass.Fset.AddFile(path, -1, len(span.File.Text))
+			r.others[path].SetLinesForContent([]byte(span.File.Text))
+		}
+		file = r.others[path]
+	}
+	return file.Pos(span.Start), file.Pos(span.End)
+}
+
+// fixes leaves out the fixes for the editor alone, and those that would edit another package.
+func (r reporter) fixes(renderer *gofix.Renderer, f lint.Finding, preferred []lint.Intent) (fixes []analysis.SuggestedFix) {
+	for _, fix := range f.Fixes {
+		edits, err := renderer.RenderAmong(fix.Intents, preferred)
+		if fix.Manual || err != nil || slices.ContainsFunc(edits, func(edit lint.Edit) bool { return r.own[edit.Span.File.Path] == nil }) {
+			continue
+		}
+		suggested := analysis.SuggestedFix{Message: fix.Title}
+		for _, edit := range edits {
+			start, end := r.place(edit.Span)
+			suggested.TextEdits = append(suggested.TextEdits, analysis.TextEdit{Pos: start, End: end, NewText: []byte(edit.Text)})
+		}
+		fixes = append(fixes, suggested)
+	}
+	return fixes
+}

@@ -1,0 +1,177 @@
+package gofix
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mcpvet/mcpvet/analyzer/internal/ir"
+	"github.com/mcpvet/mcpvet/analyzer/internal/sdk"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// setInferredEnum limits a struct field: by its tag where that is read, and else in each schema that holds the field.
+func (p *plan) setInferredEnum(intent lint.SetEnum) bool {
+	var texts []string
+	for _, v := range intent.Values {
+		if v != nil {
+			texts = append(texts, fmt.Sprint(v))
+		}
+	}
+	kind := "number"
+	if intent.Schema.Key == "items" {
+		kind = "array"
+	} else if _, isText := intent.Values[0].(string); isText {
+		kind = "string"
+	}
+	if edit, ok := p.sources[intent.Schema.Span].TagEnum(texts, kind); ok {
+		return p.edit(edit.Span, edit.Text)
+	}
+	done := false
+	for _, u := range p.usesOf(intent.Schema) {
+		if selector(u) != "" {
+			done = p.amendSchema(u.tool, intent) || done
+		}
+	}
+	return done
+}
+
+// selector spells the way from a tool's input schema to one within it, or is "".
+func selector(u use) (text string) {
+	for n := u.node; n != u.tool.InputSchema; n = n.Parent {
+		switch {
+		case n.Parent == nil:
+			return ""
+		case n.Parent.Key == "properties" && n.Parent.Parent != nil:
+			text, n = ".Properties["+strconv.Quote(n.Key)+"]"+text, n.Parent
+		case n.Key == "items":
+			text = ".Items" + text
+		case n.Key == "additionalProperties":
+			text = ".AdditionalProperties" + text
+		default:
+			return ""
+		}
+	}
+	return text
+}
+
+// enumStatements sets the enums of this fix, and of those applied with it, in a variable that holds the tool's schema.
+func (p *plan) enumStatements(f *file, tool *Tool, variable string, own lint.SetEnum) (statements []string) {
+	for _, intent := range append(slices.Clip(p.others), own) {
+		enum, ok := intent.(lint.SetEnum)
+		if !ok || p.sources[enum.Schema.Span].TagEnum == nil {
+			continue
+		}
+		for _, u := range p.usesOf(enum.Schema) {
+			target := variable + selector(u) + ".Enum = "
+			if u.tool == tool && selector(u) != "" && !slices.ContainsFunc(statements, func(s string) bool { return strings.HasPrefix(s, target) }) {
+				statements = append(statements, target+"[]any{"+p.spellAll(f, enum.Values, ir.Any)+"}")
+			}
+		}
+	}
+	return statements
+}
+
+func (p *plan) amendSchema(tool *Tool, intent lint.SetEnum) bool {
+	if !tool.Inferred {
+		return p.amendReflected(tool, intent)
+	}
+	f, literal, ok := syntaxAt[*ast.CompositeLit](p.Renderer, tool.Made.At)
+	if !ok || !p.isOwnedBy(tool, tool.Made.At) || sdk.Before(p.versions.Official, "v0.8.0") {
+		return false
+	}
+	input := p.typeName(f, tool.Input.Deref(), tool.Made.At)
+	if _, keyed := f.keyed(literal, ""); input == "" || !keyed {
+		return false
+	}
+	pkg, variable := p.qualifier(f, sdk.JSONSchema), "schema"
+	lines := []string{"func() *" + pkg + "Schema {", variable + ", err := " + pkg + "For[" + input + "](nil)", "if err != nil {", "panic(err)", "}"}
+	lines = append(append(lines, p.enumStatements(f, tool, variable, intent)...), "return "+variable, "}()")
+	return p.setKeys(f, literal, "InputSchema", strings.Join(lines, f.newline()))
+}
+
+// amendReflected adds statements after the call of jsonschema.For that made a tool's schema.
+func (p *plan) amendReflected(tool *Tool, intent lint.SetEnum) bool {
+	at := tool.InputSchema.Span
+	f := p.file(at)
+	if f == nil || p.sources[at].Call != sdk.JSONSchema+".For" {
+		return false
+	}
+	// A generic helper makes other schemas with the same call.
+	nodes := f.enclosing(at)
+	if fn, ok := nodes[max(0, len(nodes)-2)].(*ast.FuncDecl); len(nodes) < 3 || ok && (fn.Type.TypeParams != nil || fn.Recv != nil && strings.Contains(f.span(fn.Recv).Text(), "[")) {
+		return false
+	}
+	assign, isAssign := nodes[1].(*ast.AssignStmt)
+	block, isBlock := nodes[2].(*ast.BlockStmt)
+	if !isAssign || !isBlock {
+		return false
+	}
+	variable, last := f.span(assign.Lhs[0]).Text(), slices.Index(block.List, ast.Stmt(assign))
+	for last+1 < len(block.List) {
+		next := f.span(block.List[last+1]).Text()
+		if !strings.HasPrefix(next, "if "+f.span(assign.Lhs[len(assign.Lhs)-1]).Text()+" != nil") && !strings.HasPrefix(next, variable+".Properties[") {
+			break
+		}
+		last++
+	}
+	if last+1 == len(block.List) || !f.startsLine(block.List[last+1].Pos()) {
+		return false
+	}
+	end := f.offset(block.List[last].End())
+	statements := p.enumStatements(f, tool, variable, intent)
+	return p.edit(f.point(end+strings.IndexByte(f.Text[end:], '\n')+1), strings.Join(statements, f.newline())+f.newline())
+}
+
+// typeName spells a type for use at a place, or is "" when it has no name there.
+func (p *plan) typeName(f *file, t *ir.Type, at tree.Span) string {
+	if t.Kind == ir.BasicType {
+		return t.Name
+	}
+	if t.Kind != ir.NamedType {
+		return ""
+	}
+	id, place, isLocal := strings.Cut(t.Name, "#")
+	path, name := ir.SplitID(id)
+	switch imported := f.importName(path); {
+	case isLocal:
+		_, offset, _ := strings.Cut(place, ":")
+		declared, _ := strconv.Atoi(offset) // Lowering wrote it.
+		if !p.program.Holds(path, f.File) || !f.isInScope(name, declared, at) {
+			return ""
+		}
+	case p.program.Holds(path, f.File), imported == ".":
+	case token.IsIdentifier(imported) && f.usesName(imported) && token.IsExported(name):
+		name = imported + "." + name
+	default:
+		return ""
+	}
+	var args []string
+	for _, arg := range t.Args {
+		args = append(args, p.typeName(f, arg, at))
+	}
+	if slices.Contains(args, "") {
+		return ""
+	}
+	if args != nil {
+		name += "[" + strings.Join(args, ", ") + "]"
+	}
+	return name
+}
+
+// isInScope reports whether a local type, declared at an offset of the file, can be named at a place.
+func (f *file) isInScope(name string, declared int, at tree.Span) bool {
+	if declared >= at.Start || !strings.HasPrefix(f.Text[declared:], name) {
+		return false
+	}
+	for _, n := range f.enclosing(f.point(declared)) {
+		if block, ok := n.(*ast.BlockStmt); ok {
+			return f.span(block).Contains(at)
+		}
+	}
+	return false
+}

@@ -1,0 +1,230 @@
+package world
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/mcpvet/mcpvet/analyzer/internal/eval"
+	"github.com/mcpvet/mcpvet/analyzer/internal/ir"
+	"github.com/mcpvet/mcpvet/analyzer/internal/sdk"
+	"github.com/mcpvet/mcpvet/analyzer/internal/wire"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// Tool is a tool as it was given to a server.
+type Tool struct {
+	// Node is what tools/list sends.
+	Node *tree.Node
+	wire.Notes
+	Name *eval.Const
+	// DescriptionPieces are where the parts of a computed description lie.
+	DescriptionPieces []tree.Span
+	// Value is the SDK's struct, and Handler is nil when the tool was never seen with one.
+	Value   *eval.Struct
+	Handler eval.Value
+	// Input is the type that the official SDK decodes arguments into. Inferred says that it gave the schema.
+	Input    *ir.Type
+	Inferred bool
+	// Faults are in the struct tags behind the schemas.
+	Faults []lint.Finding
+	// Conflict says what goes wrong when the tool has two input schemas.
+	Conflict string
+	Uses     []Use
+}
+
+// Use is one registration of a tool.
+type Use struct {
+	Server *Server
+	Path   eval.Path
+	Site   *eval.Site
+}
+
+// Server is one server value.
+type Server struct{ Name string }
+
+// Unresolved is a registration of a tool that could not be computed.
+type Unresolved struct {
+	Use
+	// What is "the tool" or "the tool's name".
+	What  string
+	Cause *eval.Unknown
+}
+
+type toolKey struct {
+	name        string
+	named, made tree.Span
+}
+
+// registration is a call that gives a server a tool.
+type registration struct {
+	server, tool, handler eval.Value
+	// in and out are the type arguments of the official SDK's AddTool.
+	in, out *ir.Type
+	site    *eval.Site
+}
+
+func (w *World) newServer(c *eval.Call, name eval.Value) eval.Value {
+	text, _ := eval.Text(eval.Usual(name))
+	return &eval.Foreign{Typed: eval.Typed{Type: c.Result}, Data: &Server{Name: text}}
+}
+
+func (w *World) declare(tool *eval.Struct) {
+	if w.Progress(); !w.Calling() {
+		w.Declared = append(w.Declared, tool)
+	}
+}
+
+func (w *World) register(r registration) {
+	w.Progress()
+	w.Split(r.tool, func(tool eval.Value) eval.Value {
+		if _, isPointer := tool.(*eval.Pointer); isPointer {
+			r.tool = w.Load(tool)
+			w.register(r)
+		} else if s, ok := tool.(*eval.Struct); ok {
+			w.registerNames(r, s)
+		} else if u, ok := tool.(*eval.Unknown); ok {
+			w.Unresolved = append(w.Unresolved, Unresolved{w.use(r), "the tool", u})
+		}
+		return nil
+	})
+}
+
+func (w *World) use(r registration) Use {
+	server := eval.Usual(r.server)
+	if foreign, ok := server.(*eval.Foreign); ok {
+		if made, ok := foreign.Data.(*Server); ok {
+			return Use{made, w.Path(), r.site}
+		}
+	}
+	if w.servers[server] == nil {
+		w.servers[server] = &Server{}
+	}
+	return Use{w.servers[server], w.Path(), r.site}
+}
+
+func (w *World) registerNames(r registration, tool *eval.Struct) {
+	names := w.Field(tool, "Name")
+	_, usuallyKnown := eval.Usual(names).(*eval.Const)
+	w.Split(names, func(name eval.Value) eval.Value {
+		switch name := name.(type) {
+		case *eval.Unknown:
+			if !usuallyKnown {
+				w.Unresolved = append(w.Unresolved, Unresolved{w.use(r), "the tool's name", name})
+			}
+		case *eval.Const:
+			// A zero tool is what a failed look-up leaves, on a path that is not really taken.
+			if name.At.File != nil && !name.Unset {
+				w.add(r, tool, name)
+			}
+		}
+		return nil
+	})
+}
+
+func (w *World) add(r registration, value *eval.Struct, name *eval.Const) {
+	text, _ := name.V.(string)
+	key, use := toolKey{name: text, named: name.At, made: eval.SpanOf(value)}, w.use(r)
+	tool := w.byPlace[key]
+	if tool == nil {
+		tool = &Tool{Name: name}
+		w.byPlace[key], w.Tools = tool, append(w.Tools, tool)
+	}
+	// Of the ways in which one tool is registered, the listing shows the one that takes the fewest settings.
+	if len(tool.Uses) == 0 || use.Path.Unusual() < tool.Uses[0].Path.Unusual() {
+		*tool = Tool{Name: name, Value: value, Handler: eval.Resolve(r.handler), Input: r.in, Uses: slices.Insert(tool.Uses, 0, use)}
+		w.describe(tool, r.out)
+	} else if len(tool.Uses) < maxUses {
+		tool.Uses = append(tool.Uses, use)
+	}
+	w.Settle(r.handler)
+}
+
+const maxUses = 16
+
+// Adopt takes a declared tool for a registered one. The handler may be nil.
+func (w *World) Adopt(value *eval.Struct, handler eval.Value) {
+	r := registration{handler: handler, site: value.Made}
+	if value.TypeOf().Name == sdk.Official+".Tool" {
+		r.in, r.out = ir.Invalid, ir.Any
+		if signature := w.Signature(handler); len(signature.Args) == 3 && len(signature.Elem.Args) == 3 && isRequest(signature.Args[1]) {
+			r.in, r.out = signature.Args[2], signature.Elem.Args[1]
+		}
+	}
+	if name, ok := eval.Usual(w.Field(value, "Name")).(*eval.Const); ok && name.At.File != nil && !name.Unset {
+		r.server = &eval.Unknown{}
+		// Code that was not followed may still set the hints.
+		if t := value.TypeOf(); w.Program.Assigned(t.Name+".Annotations") || w.Program.Assigned(w.Program.FieldType(t, "Annotations").Deref().Name+".ReadOnlyHint") {
+			value = value.With(eval.Field{Name: "Annotations", Value: &eval.Unknown{Why: "may be set on the way to the server", At: name.At}})
+		}
+		w.add(r, value, name)
+	}
+}
+
+// describe works out what tools/list sends of a tool.
+func (w *World) describe(tool *Tool, out *ir.Type) {
+	value := tool.Value
+	bare := *value
+	bare.Fields = slices.DeleteFunc(slices.Clone(value.Fields), func(f eval.Field) bool {
+		return oneOf(f.Name, "Annotations", "InputSchema", "OutputSchema")
+	})
+	w.codec.Notes = wire.Notes{}
+	tool.Node = w.codec.Encode(&bare, ir.Invalid)
+	w.codec.Notes = wire.Notes{Doubt: w.codec.Doubt}
+	wire.Set(tool.Node, "annotations", w.annotations(value))
+	if value.TypeOf().Name == sdk.MCPGo+".Tool" {
+		w.describeMCPGo(tool)
+	} else {
+		w.describeOfficial(tool, out)
+	}
+	if description, ok := eval.Usual(w.Field(value, "Description")).(*eval.Const); ok {
+		tool.DescriptionPieces = description.Pieces
+	}
+	if value.Rest != nil && tool.Node.Get("description") == nil {
+		wire.Set(tool.Node, "description", wire.Unknown(tool.Node.Span))
+	}
+}
+
+// member encodes a field of a tool, and returns nil when the tool lacks it or it is null.
+func (w *World) member(tool *eval.Struct, name string) *tree.Node {
+	t := w.Program.FieldType(tool.TypeOf(), name)
+	if t == ir.Invalid || tool.Get(name) == nil && tool.Rest == nil {
+		return nil
+	}
+	if n := w.codec.Encode(w.Field(tool, name), t); !n.Is(tree.Null) {
+		if set := tool.Get(name); set != nil {
+			n.KeySpan = set.At
+		}
+		return n
+	}
+	return nil
+}
+
+// annotations marks the hints that nobody set as the library's.
+func (w *World) annotations(tool *eval.Struct) *tree.Node {
+	annotations := w.member(tool, "Annotations")
+	if !annotations.Is(tree.Object) {
+		return annotations
+	}
+	for _, hint := range annotations.Children {
+		if hint.KeySpan.File == nil {
+			wire.Default(hint)
+		} else if hint.Span.File == nil {
+			hint.Span = hint.KeySpan
+		}
+	}
+	// Older versions leave false off the wire, yet the author did choose it.
+	if s, ok := eval.Usual(w.Load(eval.Usual(w.Field(tool, "Annotations")))).(*eval.Struct); ok {
+		for _, hint := range [][2]string{{"ReadOnlyHint", lint.ReadOnlyHint}, {"IdempotentHint", lint.IdempotentHint}} {
+			if set := s.Get(hint[0]); set != nil && set.At.File != nil && annotations.Get(hint[1]) == nil {
+				if value, ok := eval.Usual(set.Value).(*eval.Const); ok {
+					wire.Set(annotations, hint[1], wire.Scalar(false, cmp.Or(value.At, set.At))).KeySpan = set.At
+				}
+			}
+		}
+	}
+	if len(annotations.Children) == 0 && !annotations.Partial && tool.TypeOf().Name == sdk.MCPGo+".Tool" && !sdk.Before(w.versions.MCPGo, "v1.6.0") {
+		return nil
+	}
+	return annotations
+}
