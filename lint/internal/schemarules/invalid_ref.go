@@ -70,7 +70,7 @@ func (w *walker) reportDangling(ref *tree.Node) {
 	w.report(ref.Span, f)
 }
 
-// mostCandidates bounds the search for what a slip meant, which each finding repeats.
+// mostCandidates bounds the work that each finding repeats, such as the search for what a slip meant.
 const mostCandidates = 200
 
 // closest returns the key of object that name is a slip for, or "".

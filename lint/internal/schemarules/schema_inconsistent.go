@@ -105,10 +105,10 @@ func (w *walker) checkEnumValues(s, enum *tree.Node, types typeSet) {
 	if len(enum.Children) == 0 {
 		w.report(enum.Label(), lint.Finding{Message: fmt.Sprintf("no value fits %s: its enum is empty", w.subject()), Fixes: fix("Remove the enum", lint.Remove{Node: enum})})
 	}
-	for _, again := range repeats(enum) {
-		w.report(again.Span, lint.Finding{
-			Message: fmt.Sprintf("the enum of %s holds %s twice, which draft-07 validators refuse", w.subject(), shown(again)),
-			Fixes:   safeFix("Remove the repeat", lint.Remove{Node: again}),
+	if again := repeats(enum); len(again) > 0 {
+		w.report(again[0].Span, lint.Finding{
+			Message: fmt.Sprintf("the enum of %s holds %s twice, which draft-07 validators refuse", w.subject(), shown(again[0])),
+			Fixes:   removeRepeats(again),
 		})
 	}
 	isMisfit := func(value *tree.Node) bool { return value.Kind != tree.Null && !types.admits(value) }

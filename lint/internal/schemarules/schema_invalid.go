@@ -198,18 +198,27 @@ func (w *walker) checkNames(names *tree.Node) {
 	for _, name := range names.Items() {
 		if name.Known() && name.Kind != tree.String {
 			w.report(name.Span, lint.Finding{Message: fmt.Sprintf("%s of %s holds %s, where only names belong", quote(names.Key), w.subject(), shown(name)) + refusedAsInvalid})
+			break
 		}
 	}
 	w.reportRepeats(names)
 }
 
 func (w *walker) reportRepeats(list *tree.Node) {
-	for _, again := range repeats(list) {
-		w.report(again.Span, lint.Finding{
-			Message: fmt.Sprintf("%s of %s holds %s twice", quote(list.Key), w.subject(), shown(again)) + refusedAsInvalid,
-			Fixes:   safeFix("Remove the repeat", lint.Remove{Node: again}),
+	if again := repeats(list); len(again) > 0 {
+		w.report(again[0].Span, lint.Finding{
+			Message: fmt.Sprintf("%s of %s holds %s twice", quote(list.Key), w.subject(), shown(again[0])) + refusedAsInvalid,
+			Fixes:   removeRepeats(again),
 		})
 	}
+}
+
+func removeRepeats(again []*tree.Node) []lint.Fix {
+	intents := make([]lint.Intent, len(again))
+	for i, item := range again {
+		intents[i] = lint.Remove{Node: item}
+	}
+	return safeFix("Remove what is repeated", intents...)
 }
 
 func (w *walker) checkInnerSchemas(holder *tree.Node) {

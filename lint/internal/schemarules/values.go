@@ -182,7 +182,7 @@ func (s nameSet) has(name string) bool {
 	return s.many[name]
 }
 
-// repeats returns the scalar items of list that repeat an earlier one.
+// repeats returns the scalar items of list that repeat an earlier one, up to mostCandidates of them.
 func repeats(list *tree.Node) []*tree.Node {
 	type value struct {
 		kind tree.Kind
@@ -200,7 +200,9 @@ func repeats(list *tree.Node) []*tree.Node {
 	seen := map[value]bool{}
 	for _, item := range list.Items() {
 		if v := (value{item.Kind, item.Text}); isScalar(item) && seen[v] {
-			again = append(again, item)
+			if again = append(again, item); len(again) == mostCandidates {
+				break
+			}
 		} else if isScalar(item) {
 			seen[v] = true
 		}
