@@ -20,7 +20,7 @@ import (
 const kindFixAllOurs = protocol.CodeActionKindSourceFixAll + "." + product
 
 // mostFindings bounds the menu for a large selection.
-const mostFindings = 50
+const mostFindings = 20
 
 // action is a code action before it is fitted to the editor. It has edits or a command.
 type action struct {

@@ -101,7 +101,7 @@ func (c *completer) server(host *hosts.Host, transport hosts.Transport) []string
 		add(host.Key("name"), `"${1:name}"`)
 	}
 	// No spelling suits every host, so where none can be told the type is left out.
-	if spellings := host.Transports.Spellings(transport); len(spellings) > 0 && host.ID != "" {
+	if spellings := host.Transports.Spellings(transport); len(spellings) > 0 && host != hosts.Any() {
 		add(host.KeyFor(hosts.TypeRole), quote(spellings[0]))
 	}
 	command, url := host.KeyFor(hosts.CommandRole), host.KeyFor(hosts.URLRole)

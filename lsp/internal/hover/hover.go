@@ -54,7 +54,7 @@ func (p *page) inData(n *tree.Node, offset int) tree.Span {
 	case key != nil && (onKey || server == nil && n.Kind == tree.Bool):
 		p.key(key)
 	case server != nil && onKey && n.Parent == server.Node:
-		p.Paragraph(markup.Format("%s is not a key that %s is known to read.", p.code(n.Key), markup.Trusted(hosts.Of(p.Doc).Name)))
+		p.Paragraph(markup.Format("%s is not a key that %s is known to read.", p.code(n.Key), p.hostName()))
 	case server != nil && (n == server.Node || !onContainer):
 		p.server(server)
 	}
@@ -93,12 +93,14 @@ func (p *page) key(key *source.Key) {
 
 func (p *page) variable(ref hosts.Reference, written string) {
 	host := hosts.Of(p.Doc)
-	p.Paragraph(markup.Format("%s: a variable (%s)", p.code(written), markup.Trusted(host.Name)))
+	p.Paragraph(markup.Format("%s: a variable (%s)", p.code(written), p.hostName()))
 	p.Paragraph(markup.Trusted(source.VariableDoc(host, ref)))
 	if prompt := hosts.Inputs(p.Doc)[ref.Name].Get("description").Str(); ref.Style == hosts.Input && prompt != "" {
 		p.Paragraph(markup.Format("The prompt is %s.", p.code(prompt)))
 	}
 }
+
+func (p *page) hostName() markup.Text { return markup.Trusted(source.HostName(hosts.Of(p.Doc))) }
 
 // code is the one way for text from the file to enter a line.
 func (p *page) code(text string) markup.Text { return markup.Code(p.Mask(text)) }

@@ -32,7 +32,7 @@ func trustWords(trust lint.Trust) string {
 func (p *page) server(server *lint.Server) {
 	listed := serverlist.Of(p.Doc, hosts.WorkspaceDir(p.Doc))[slices.Index(p.Doc.Servers, server)]
 	p.Paragraph(markup.Format("%s %s (%s, %s)", markup.Bold("Server"), p.code(server.Name),
-		markup.Trusted(cmp.Or(string(listed.Transport), "no transport")), markup.Trusted(hosts.Of(p.Doc).Name)))
+		markup.Trusted(cmp.Or(string(listed.Transport), "no transport")), p.hostName()))
 	if listed.Command != "" {
 		p.Block("sh", cmdline.Join(append([]string{listed.Command}, listed.Args...)))
 	}

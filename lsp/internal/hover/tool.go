@@ -59,11 +59,14 @@ func (p *page) exampleCall(tool *lint.Tool) []string {
 
 // trait shows a trait with its source. A host that reads only the hints may assume otherwise, which is said too.
 func (p *page) trait(label string, is, declared traits.Trait) markup.Text {
-	source := "from the " + string(is.Source)
-	if is.Source == traits.FromDefault {
-		source = "by default"
+	source := "the " + string(is.Source)
+	reason := "from " + source + " (" + is.Evidence + ")"
+	if rest, repeats := strings.CutPrefix(is.Evidence, source+" "); repeats {
+		reason = "from " + source + ", which " + rest
+	} else if is.Source == traits.FromDefault {
+		reason = "by default (" + is.Evidence + ")"
 	}
-	line := markup.Format("%s: %s, %s (%s)", markup.Bold(label), yesOrNo(is.Value), markup.Trusted(source), markup.Prose(p.Mask(is.Evidence)))
+	line := markup.Format("%s: %s, %s", markup.Bold(label), yesOrNo(is.Value), markup.Prose(p.Mask(reason)))
 	if is.Value != declared.Value {
 		line = markup.Format("%s; with no hint, the protocol assumes %s", line, yesOrNo(declared.Value))
 	}

@@ -75,7 +75,7 @@ func (d *Document) Range(start, end int) Object {
 }
 
 func (d *Document) width(r rune) int {
-	switch d.editor.Offered.Get("positionEncoding").Str {
+	switch d.editor.encoding {
 	case "utf-8":
 		return utf8.RuneLen(r)
 	case "utf-32":

@@ -33,6 +33,7 @@ type Editor struct {
 	toServer io.WriteCloser
 	messages chan []byte
 	ended    chan error
+	encoding string
 	lastID   int
 	replies  map[int]gjson.Result
 	open     map[string]*Document
@@ -77,6 +78,7 @@ func (e *Editor) Initialize(capabilities, options any, folders ...string) {
 	}
 	params := Object{"capabilities": capabilities, "initializationOptions": options, "workspaceFolders": named}
 	e.Offered = e.Result("initialize", params).Get("capabilities")
+	e.encoding = e.Offered.Get("positionEncoding").Str
 	e.Notify("initialized", Object{})
 }
 

@@ -71,7 +71,7 @@ func written(host *hosts.Host, entry *tree.Node, role hosts.Role) *tree.Node {
 func fromHost(host *hosts.Host, table ...hosts.Key) []Key {
 	keys := make([]Key, len(table))
 	for i, key := range table {
-		keys[i] = Key{Name: key.Name, Doc: key.Doc, Type: key.Type.String(), Reader: host.Name, Values: key.Values, config: &table[i]}
+		keys[i] = Key{Name: key.Name, Doc: key.Doc, Type: key.Type.String(), Reader: HostName(host), Values: key.Values, config: &table[i]}
 		for _, kind := range []tree.Kind{tree.Object, tree.Array, tree.Number, tree.Bool, tree.String} {
 			if key.Type.Allows(kind) && (kind != tree.Bool || keys[i].Kind == tree.NoKind) {
 				keys[i].Kind = kind
@@ -85,6 +85,14 @@ func fromHost(host *hosts.Host, table ...hosts.Key) []Key {
 		}
 	}
 	return keys
+}
+
+// HostName returns the name to show for a host, which may be one that cannot be told.
+func HostName(host *hosts.Host) string {
+	if host == hosts.Any() {
+		return "any host"
+	}
+	return host.Name
 }
 
 // RoleOf returns what the key of a server's entry that holds n does, and that server.
