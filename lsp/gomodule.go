@@ -14,6 +14,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/mcpvet/mcpvet/analyzer"
 	"github.com/mcpvet/mcpvet/lint"
 )
 
@@ -39,6 +40,10 @@ type module struct {
 // loader analyses one module, with the editor's text in place of some of its files.
 type loader func(ctx context.Context, unsaved map[string]string) (*lint.Document, error)
 
+func newLoader(dir string, tags []string) loader {
+	return (&analyzer.Loader{Dir: dir, Tags: tags}).Load
+}
+
 type analysis struct {
 	cancel   context.CancelFunc
 	progress *progress
@@ -54,7 +59,7 @@ func (s *server) moduleDir(b *buffer) string {
 			return ""
 		}
 		if text, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil {
-			if !usesSDK(text) {
+			if !analyzer.UsesSDK(text) {
 				return ""
 			}
 			return dir
@@ -171,7 +176,7 @@ func (s *server) analyseIfDue(m *module) {
 		doc, err := m.load.guarded(ctx, unsaved)
 		s.conn.Post(func() {
 			s.endProgress(m.run.progress)
-			m.run, m.warm = nil, m.warm || err == nil
+			m.run, m.warm = nil, m.warm || doc != nil
 			if m.changes == changes {
 				s.finishAnalysis(m, doc, err)
 			}
@@ -194,10 +199,10 @@ func (s *server) finishAnalysis(m *module, doc *lint.Document, err error) {
 	case errors.Is(err, exec.ErrNotFound):
 		s.warnOnce("Go files are not checked, because the go command is not on the editor's PATH.")
 	case err != nil && !errors.Is(err, context.Canceled):
-		// Code that does not compile is for gopls to report.
-		s.conn.Log(protocol.MessageTypeInfo, "%s was not checked: %v", m.dir, err)
+		// Code that does not compile is for gopls to report. The packages that do compile still count.
+		s.conn.Log(protocol.MessageTypeInfo, "not all of %s was checked: %v", m.dir, err)
 	}
-	if m.doc = doc; err != nil || doc == nil {
+	if m.doc = doc; doc == nil {
 		m.doc = &lint.Document{}
 	}
 	s.pushClosedFiles(m)

@@ -1,0 +1,160 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"go.lsp.dev/uri"
+	"golang.org/x/tools/txtar"
+
+	"github.com/mcpvet/mcpvet/internal/linttest"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/lsp/internal/lsptest"
+)
+
+// heldLoad is an analysis that lasts until the test ends it.
+type heldLoad struct {
+	ctx     context.Context
+	unsaved map[string]string
+	end     chan<- error
+}
+
+// goSession is the demo project with main.go open, and a loader that finds one fault, on the first byte of each open file.
+type goSession struct {
+	*lsptest.Editor
+	dir   string
+	main  *lsptest.Document
+	loads chan heldLoad
+}
+
+func startGoSession(t *testing.T, capabilities object) *goSession {
+	s := &goSession{dir: linttest.Project(t), loads: make(chan heldLoad, 16)}
+	if err := os.CopyFS(s.dir, os.DirFS("../testdata/demo")); err != nil {
+		t.Fatal(err)
+	}
+	load := func(ctx context.Context, unsaved map[string]string) (*lint.Document, error) {
+		end := make(chan error, 1)
+		s.loads <- heldLoad{ctx, unsaved, end}
+		doc := &lint.Document{Kind: lint.GoSource}
+		for path, text := range unsaved {
+			span := tree.Span{File: &tree.File{Path: path, Text: text}, End: 1}
+			doc.Faults = append(doc.Faults, lint.Finding{Rule: "syntax", Span: span, Message: text})
+		}
+		select {
+		case err := <-end:
+			if err != nil {
+				return nil, err
+			}
+			return doc, nil
+		case <-t.Context().Done():
+			return nil, ctx.Err()
+		}
+	}
+	s.Editor = lsptest.Start(t, func(in io.Reader, out io.Writer) error {
+		return serve(t.Context(), in, out, func(string, []string) loader { return load }, nil)
+	})
+	s.Initialize(capabilities, nil, s.dir)
+	s.main = s.open("main.go", "first")
+	return s
+}
+
+func (s *goSession) open(name, text string) *lsptest.Document {
+	return s.Open(string(uri.File(filepath.Join(s.dir, name))), strings.TrimPrefix(filepath.Ext(name), "."), text)
+}
+
+func TestGoAnalysisDelaysNoOtherFile(t *testing.T) {
+	s := startGoSession(t, lsptest.Pulling())
+	load := <-s.loads
+	pull := s.Send("textDocument/diagnostic", s.main.Params(object{}))
+	tools := s.open("tools.json", oneTool)
+	if report := s.Result("textDocument/diagnostic", tools.Params(object{})); !strings.Contains(report.Raw, "annotations-missing") || s.Answered(pull) {
+		t.Errorf("got %s", report.Raw)
+	}
+	// An editor holds back other servers' hovers for ours, so this one does not wait for the end.
+	if hover := s.Result("textDocument/hover", s.main.At(0)); hover.Raw != "null" {
+		t.Errorf("got %s", hover.Raw)
+	}
+	load.end <- nil
+	if reply := s.Reply(pull); reply.Get("result.items.0.message").Str != "first" {
+		t.Errorf("got %s", reply.Raw)
+	}
+}
+
+func TestGoResultOfAnOlderTextIsNeverShown(t *testing.T) {
+	s := startGoSession(t, lsptest.Capable())
+	(<-s.loads).end <- nil
+	s.main.AwaitPush()
+	s.main.Replace(0, len(s.main.Text), "second")
+	second := <-s.loads
+	hover := s.Send("textDocument/hover", s.main.At(0))
+	s.main.Replace(0, len(s.main.Text), "third")
+	<-second.ctx.Done()
+	if reply := s.Reply(hover); reply.Get("error.code").Int() != contentModified && reply.Get("result").Raw != "null" {
+		t.Errorf("got %s", reply.Raw)
+	}
+	second.end <- nil
+	(<-s.loads).end <- nil
+	if s.main.AwaitPush(); s.main.Diagnostics()[0].Get("message").Str != "third" {
+		t.Errorf("got %s", s.main.Diagnostics())
+	}
+}
+
+func TestGoProgressIsReportedAndCanBeCancelled(t *testing.T) {
+	s := startGoSession(t, lsptest.Pulling())
+	load := <-s.loads
+	pull := s.Send("textDocument/diagnostic", s.main.Params(object{}))
+	s.Notify("$/cancelRequest", object{"id": pull})
+	wantCode(t, s.Editor, pull, cancelled)
+
+	s.Until(func() bool { return len(s.HeardOf("$/progress")) == 1 })
+	s.Notify("window/workDoneProgress/cancel", object{"token": s.HeardOf("$/progress")[0].Get("token").Str})
+	<-load.ctx.Done()
+	load.end <- load.ctx.Err()
+	s.Until(func() bool { return len(s.HeardOf("$/progress")) == 2 })
+	if end := s.HeardOf("$/progress")[1]; end.Get("value.kind").Str != "end" || len(s.main.Diagnostics()) > 0 {
+		t.Errorf("got %s and %s", end.Raw, s.main.Diagnostics())
+	}
+}
+
+func TestGoFailureIsOnlyLogged(t *testing.T) {
+	s := startGoSession(t, lsptest.Capable())
+	(<-s.loads).end <- errors.New("undefined: x")
+	if found := s.main.Diagnostics(); len(found) > 0 || len(s.HeardOf("window/showMessage")) > 0 || len(s.HeardOf("window/logMessage")) != 1 {
+		t.Errorf("got %s and %s", found, s.Heard)
+	}
+}
+
+func TestMissingGoCommandIsSaidOnce(t *testing.T) {
+	dir, editor := linttest.Project(t), start(t)
+	if err := os.CopyFS(dir, os.DirFS("../testdata/demo")); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", "")
+	editor.Initialize(lsptest.Capable(), nil, dir)
+	doc := editor.Open(string(uri.File(filepath.Join(dir, "main.go"))), "go", "")
+	doc.Diagnostics()
+	doc.Replace(0, 0, "package main")
+	doc.Diagnostics()
+	if said := editor.HeardOf("window/showMessage"); len(said) != 1 || !strings.Contains(said[0].Raw, "the go command") {
+		t.Errorf("said %s", said)
+	}
+}
+
+func TestGoThatIsNoneOfOursIsNotLoaded(t *testing.T) {
+	s := startGoSession(t, lsptest.Capable())
+	(<-s.loads).end <- nil
+	linttest.Write(t, s.dir, txtar.File{Name: "plain/go.mod", Data: []byte("module plain\n")})
+	s.open("plain/a.go", "package a")
+	s.open("vendor/x/a.go", "package a").Diagnostics()
+	s.Notify("workspace/didChangeConfiguration", object{"settings": object{"go": false}})
+	s.main.Replace(0, 0, "x")
+	if found := s.main.Diagnostics(); len(found) > 0 || len(s.loads) > 0 {
+		t.Errorf("%d loads found %s", len(s.loads), found)
+	}
+}
