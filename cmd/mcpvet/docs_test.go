@@ -25,7 +25,7 @@ func TestGeneratedDocsAreFresh(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pages := map[string]string{"rules/README.md": manual.Index(rules.Groups()), "mcpvet.schema.json": string(schema)}
+	pages := map[string]string{"rules/README.md": manual.Index(rules.Groups()), "mcpvet.schema.json": string(schema), "hosts.md": manual.Hosts()}
 	for _, rule := range rules.All() {
 		pages["rules/"+rule.Name+".md"] = manual.Page(rule)
 	}

@@ -26,7 +26,7 @@ A repository's settings cannot leave a host's config out of this list.`,
 			return func(a *app, args []string) error {
 				in := a.findInputs(options, args)
 				in.modules = nil
-				var servers []serverlist.Server
+				var configs []*lint.Document
 				for _, doc := range a.documents(in) {
 					if doc.Kind != lint.Config {
 						continue
@@ -34,8 +34,9 @@ A repository's settings cannot leave a host's config out of this list.`,
 					if slices.ContainsFunc(doc.Faults, func(f lint.Finding) bool { return f.Rule == syntax.SyntaxRule || f.Rule == syntax.LimitRule }) {
 						a.fail(fmt.Errorf(`%s: the list may be incomplete, as the file does not parse; "mcpvet check" says why`, doc.File.Path))
 					}
-					servers = append(servers, serverlist.Of(in.ws.AsItsPathTells(doc), a.dir)...)
+					configs = append(configs, in.ws.AsItsPathTells(doc))
 				}
+				servers := serverlist.OfAll(configs, a.dir)
 				if a.failed && len(servers) == 0 {
 					return nil // An empty list would pass for an answer.
 				}

@@ -88,6 +88,8 @@ type Transports struct {
 	Required bool
 	// UntypedURL is what an entry with a URL and no type is taken for, where that is not HTTP.
 	UntypedURL Transport
+	// WantsType is set when the host does so only on some occasions, and refuses the entry on others.
+	WantsType bool
 	// NoSSE is set when the host cannot speak SSE at all.
 	NoSSE bool
 	// Exclusive hosts refuse an entry that mixes local and remote keys.

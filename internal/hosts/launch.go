@@ -65,12 +65,12 @@ func (h *Host) Launch(server *lint.Server) Launch {
 	launch := Launch{
 		Transport: h.Transport(server), Cwd: server.Cwd.Str(), URL: server.URL.Str(), Env: texts(server.Env), Headers: texts(server.Headers),
 	}
-	for i, word := range Argv(server) {
-		if i == 0 {
-			launch.Command = word.Text
-		} else {
-			launch.Args = append(launch.Args, word.Text)
-		}
+	args := server.Args.Items() // Without a command they may be merged over another entry's.
+	if argv := Argv(server); len(argv) > 0 {
+		launch.Command, args = argv[0].Text, argv[1:]
+	}
+	for _, arg := range args {
+		launch.Args = append(launch.Args, arg.Text)
 	}
 	return launch
 }
@@ -138,7 +138,7 @@ func LaunchMembers(entry *tree.Node) []*tree.Node {
 
 // Words returns the command line, the executable first.
 func (l Launch) Words() []string {
-	if l.Command == "" {
+	if l.Command == "" && len(l.Args) == 0 {
 		return nil
 	}
 	return append([]string{l.Command}, l.Args...)

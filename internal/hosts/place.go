@@ -112,7 +112,8 @@ func globMatches(pattern, name string) bool {
 
 func (h *Host) bestPlace(file string) (best *Place, bestFit int) {
 	for i := range h.Places {
-		if fit := h.Places[i].fit(file); fit > bestFit {
+		// A path that fits a workspace's place as well as the user's is taken for the former.
+		if fit := h.Places[i].fit(file); fit > bestFit || fit > 0 && fit == bestFit && best.Origin != lint.FromWorkspace && h.Places[i].Origin == lint.FromWorkspace {
 			best, bestFit = &h.Places[i], fit
 		}
 	}
@@ -121,14 +122,14 @@ func (h *Host) bestPlace(file string) (best *Place, bestFit int) {
 
 // Match returns the host that a path tells, which may be [Any], and nil for a path that tells no config.
 func Match(file string) *Host {
-	if !slices.Contains([]string{".json", ".jsonc", ".toml", ".yaml", ".yml"}, filepath.Ext(file)) {
+	if !slices.Contains([]string{".json", ".jsonc", ".toml", ".yaml", ".yml", ".code-workspace"}, filepath.Ext(file)) {
 		return nil
 	}
 	file = filepath.ToSlash(file)
 	var best *Host
 	bestFit := 0
 	for _, host := range All() {
-		if _, fit := host.bestPlace(file); fit > bestFit {
+		if _, fit := host.bestPlace(file); fit > bestFit || fit > 0 && fit == bestFit && best.VariantOf != "" {
 			best, bestFit = host, fit
 		}
 	}

@@ -13,6 +13,8 @@ var (
 	launchKeys = []Role{CommandRole, ArgsRole, EnvRole, URLRole, HeadersRole}
 )
 
+const claudeFiles = ".mcp.json and ~/.claude.json"
+
 func withBOM(dialect syntax.Dialect, bom syntax.Tolerance) syntax.Dialect {
 	dialect.BOM = bom
 	return dialect
@@ -25,6 +27,7 @@ func claudeDesktop() *Host {
 		Places: []Place{
 			user("<app>/Claude/claude_desktop_config.json").matching("claude_desktop_config*.json"),
 			user("<local>/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json").on("windows"),
+			user("<app>/Claude/config.json").shared().unread("claude_desktop_config.json"),
 		},
 		Keys:         []Key{command, args, env, typeKey.saying("Not needed: this file holds only local servers.").unconfirmed()},
 		AllKeysKnown: true,
@@ -43,12 +46,14 @@ func claudeCode() *Host {
 		Places: append(system("managed-mcp.json", "/etc/claude-code", "/Library/Application Support/ClaudeCode", "C:/Program Files/ClaudeCode"),
 			workspace(".mcp.json"),
 			user("~/.claude.json").shared().movedBy("CLAUDE_CONFIG_DIR"),
-			workspace(".claude/settings.json").shared().unread(".mcp.json"),
-			workspace(".claude/settings.local.json").shared().unread(".mcp.json"),
-			user("~/.claude/settings.json").shared().unread(".mcp.json"),
-			workspace(".claude/.mcp.json").unread(".mcp.json"),
-			workspace(".claude/mcp.json").unread(".mcp.json"),
-			workspace(".claude/mcp[-_]servers.json").unread(".mcp.json"),
+			workspace(".claude/settings.json").shared().unread(claudeFiles),
+			workspace(".claude/settings.local.json").shared().unread(claudeFiles),
+			user("~/.claude/settings.json").shared().unread(claudeFiles),
+			workspace(".claude/.mcp.json").unread(claudeFiles),
+			workspace(".claude/mcp.json").unread(claudeFiles),
+			user("~/.claude/.mcp.json").unread(claudeFiles),
+			user("~/.claude/mcp.json").unread(claudeFiles),
+			workspace(".claude/mcp[-_]servers.json").unread(claudeFiles),
 		),
 		Keys: []Key{
 			typeKey.saying("How the server is reached. Without it the entry counts as stdio, even with a URL."),

@@ -6,6 +6,8 @@ import (
 	"github.com/mcpvet/mcpvet/internal/syntax"
 )
 
+var editorJSON = syntax.Dialect{Comments: syntax.Accepted, TrailingCommas: syntax.Accepted, MayBeEmpty: true}
+
 var editorBuiltins = []BuiltinVariable{
 	{"workspaceFolder", WorkspaceFolder}, {"workspaceFolderBasename", WorkspaceName}, {"userHome", HomeFolder},
 	{"pathSeparator", PathSeparator}, {"/", PathSeparator},
@@ -29,11 +31,12 @@ func vsCode() *Host {
 		builtins = append(builtins, BuiltinVariable{name, EditorState})
 	}
 	return &Host{
-		ID: "vscode", Name: "VS Code", Dialect: jsonc, Root: []string{"servers"},
+		ID: "vscode", Name: "VS Code", Dialect: editorJSON, Root: []string{"servers"},
 		Places: []Place{
 			workspace(".vscode/mcp.json"),
 			workspace(".vscode/settings.json").shared().under("mcp", "servers"),
 			workspace(".devcontainer/devcontainer.json").matching("*devcontainer.json").shared().elsewhere().under("customizations", "vscode", "mcp", "servers"),
+			workspace("*.code-workspace").shared().alone().under("settings", "mcp", "servers"),
 			user("<app>/Code/User/mcp.json").matching("Code*/User/mcp.json"),
 			user("<app>/Code/User/profiles/*/mcp.json").matching("Code*/User/profiles/*/mcp.json").alone(),
 			user("<app>/Code/User/settings.json").matching("Code*/User/settings.json").shared().under("mcp", "servers"),
@@ -123,7 +126,7 @@ func windsurf() *Host {
 
 func zed() *Host {
 	return &Host{
-		ID: "zed", Name: "Zed", Dialect: jsonc, Root: []string{"context_servers"},
+		ID: "zed", Name: "Zed", Dialect: editorJSON, Root: []string{"context_servers"},
 		Places: []Place{
 			workspace(".zed/settings.json").shared(), user("~/.config/zed/settings.json").matching("zed/settings.json").shared(),
 			user("<app>/Zed/settings.json").on("windows").shared(),
@@ -135,9 +138,10 @@ func zed() *Host {
 			plain("settings", Object, "Settings for a server that an extension provides."),
 			plain("source", String, "No longer needed.").unconfirmed(),
 		},
-		Variables:  Variables{Known: true},
-		outerRules: zedRules,
-		Tools:      ToolLimits{Named: true, Bare: true},
+		Variables:     Variables{Known: true, ShellCommand: true, Tilde: []Role{CommandRole}},
+		SplitsCommand: true,
+		outerRules:    zedRules,
+		Tools:         ToolLimits{Named: true, Bare: true},
 	}
 }
 
@@ -161,7 +165,7 @@ func cline() *Host {
 		FailsWhole:   true,
 		Transports:   Transports{Stdio: []string{"stdio"}, HTTP: []string{"streamableHttp"}, SSE: []string{"sse"}, Checked: true, UntypedURL: SSE},
 		Variables:    Variables{Known: true, Styles: []Style{EnvColon}},
-		Tools:        ToolLimits{Named: true, Separator: "__", Punctuation: "_-", MaxName: 64, Overflow: Hashed},
+		Tools:        ToolLimits{Named: true, Separator: "__", Punctuation: "_-", MaxName: 64, Overflow: Hashed, HashesSanitised: true},
 	}
 }
 
@@ -179,7 +183,7 @@ func roo() *Host {
 		OnInvalid:    "loads no server from a project file with such an entry",
 		FailsWhole:   true,
 		Transports: Transports{
-			Stdio: []string{"stdio"}, HTTP: []string{"streamable-http"}, SSE: []string{"sse"}, Checked: true, UntypedURL: SSE, Exclusive: true,
+			Stdio: []string{"stdio"}, HTTP: []string{"streamable-http"}, SSE: []string{"sse"}, Checked: true, UntypedURL: SSE, WantsType: true, Exclusive: true,
 		},
 		Variables: Variables{Known: true, Styles: []Style{EnvColon}, Builtins: editorBuiltins[:1]},
 		Merge:     Merge{Known: true},
@@ -232,7 +236,7 @@ func continueDev() *Host {
 			plain("override", Object, "Changes to that block."),
 		},
 		Transports: Transports{Stdio: []string{"stdio"}, HTTP: []string{"streamable-http"}, SSE: []string{"sse"}, Checked: true},
-		Variables:  Variables{Known: true, Styles: []Style{Secrets}, Roles: launchKeys},
+		Variables:  Variables{Known: true, Styles: []Style{Secrets}},
 	}
 }
 

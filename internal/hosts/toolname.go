@@ -21,6 +21,8 @@ type ToolLimits struct {
 	MaxPrefix, MaxName int
 	// Overflow is what happens to a longer name.
 	Overflow Overflow
+	// HashesSanitised hosts end a name that lost a character in a hash too.
+	HashesSanitised bool
 	// NamesUnconfirmed is set when MaxName or the shaping is known only at second hand.
 	NamesUnconfirmed bool
 
@@ -71,7 +73,7 @@ func (h *Host) ToolName(server, tool string) ToolName {
 	own := t.sanitise(tool)
 	full := h.ToolPrefix(server) + own
 	name := ToolName{Name: full, Full: full, Sanitised: own != tool, TooLong: t.MaxName > 0 && len(full) > t.MaxName}
-	if !name.TooLong {
+	if !name.TooLong && (!name.Sanitised || !t.HashesSanitised) {
 		return name
 	}
 	switch t.Overflow {
@@ -83,7 +85,7 @@ func (h *Host) ToolName(server, tool string) ToolName {
 	case Hashed:
 		sum := sha256.Sum256([]byte(server + "\x00" + tool))
 		tag := "_" + hex.EncodeToString(sum[:4])
-		name.Name = full[:t.MaxName-len(tag)] + tag
+		name.Name = full[:min(len(full), t.MaxName-len(tag))] + tag
 	}
 	return name
 }

@@ -58,7 +58,8 @@ func (r *Report) sarifResult(i item) *sarif.Result {
 
 // fitForSARIF refuses an edit that would copy a secret into the report, or that has no line and column.
 func fitForSARIF(doc *lint.Document, edit lint.Edit) bool {
-	return mask(doc, edit.Text) == edit.Text && !strings.HasPrefix(edit.Span.Text(), byteOrderMark)
+	// An edit that rewrites a secret may hold it in a form that no mask knows.
+	return mask(doc, edit.Text) == edit.Text && doc.Mask(edit.Span.Text()) == edit.Span.Text() && !strings.HasPrefix(edit.Span.Text(), byteOrderMark)
 }
 
 func (r *Report) sarifFix(fix offer) *sarif.Fix {

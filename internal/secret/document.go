@@ -60,7 +60,10 @@ func MaskLaunch(doc *lint.Document, launch hosts.Launch) hosts.Launch {
 		if role == hosts.ArgsRole {
 			name = Flag(name)
 		}
-		return doc.Mask(MaskValue(name, value))
+		for _, peer := range doc.Peers { // A merged launch holds their values too.
+			value = peer.Mask(value)
+		}
+		return MaskValue(name, doc.Mask(value))
 	})
 }
 

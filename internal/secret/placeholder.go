@@ -10,8 +10,8 @@ func Placeholder(value string) (start, end int) {
 	if start, end = bracketed(value); end > 0 {
 		return start, end
 	}
-	if at := strings.Index(strings.ReplaceAll(strings.ToLower(value), `\`, "/"), "path/to/"); at >= 0 && isASCII(value[:at]) {
-		return at, at + len("path/to")
+	if start, end = madeUpPath(value); end > 0 {
+		return start, end
 	}
 	eachRun(value, "_-", 4, func(at int, run string) {
 		if end == 0 && !inReference(value, at) && asksForValue(run) {
@@ -19,6 +19,19 @@ func Placeholder(value string) (start, end int) {
 		}
 	})
 	return start, end
+}
+
+func madeUpPath(value string) (start, end int) {
+	if !strings.ContainsAny(value, `/\`) || !isASCII(value) {
+		return 0, 0
+	}
+	path := "/" + strings.ReplaceAll(strings.ToLower(value), `\`, "/")
+	for _, folders := range []string{"/path/to/", "/full_path/", "/absolute_path/", "/users/username/", "/home/username/", "/users/yourname/", "/home/yourname/"} {
+		if at := strings.Index(path, folders); at >= 0 {
+			return at, at + len(folders) - len("//")
+		}
+	}
+	return 0, 0
 }
 
 func isASCII(text string) bool {

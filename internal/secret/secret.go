@@ -138,7 +138,7 @@ func underName(name, text string, from, to int) []Match {
 		return nil
 	}
 	from += scheme
-	value := strings.TrimSpace(text[from:to])
+	value := strings.Trim(text[from:to], " \t\r\n\"'“”‘’")
 	from += strings.Index(text[from:to], value)
 	if _, fallback, ok := strings.Cut(value, ":-"); ok && strings.HasPrefix(value, "${") && strings.HasSuffix(fallback, "}") {
 		from, value = from+len(value)-len(fallback), strings.TrimSuffix(fallback, "}")

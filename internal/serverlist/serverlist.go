@@ -50,8 +50,45 @@ type Server struct {
 }
 
 // Of describes a config's servers, with paths that start from dir.
-func Of(doc *lint.Document, dir string) []Server {
-	host, tiers, mapper, inputs := hosts.Of(doc), hosts.TiersOf(doc), position.NewMapper(doc.File.Text), hosts.Inputs(doc)
+func Of(doc *lint.Document, dir string) []Server { return OfAll([]*lint.Document{doc}, dir) }
+
+// OfAll is [Of] for several configs, where a workspace's entry may shadow one of the user's.
+func OfAll(docs []*lint.Document, dir string) []Server {
+	winners := map[site]string{}
+	tiers := make([]hosts.Tiers, len(docs))
+	for i, doc := range docs {
+		tiers[i] = hosts.TiersOf(doc)
+		if merge := hosts.Of(doc).Merge; !merge.Known || merge.PerField {
+			continue
+		}
+		for _, server := range doc.Servers {
+			if rivals := tiers[i].Of(server); len(rivals) > 1 {
+				for _, loser := range rivals[1:] {
+					winners[siteOf(loser.Server)] = rivals[0].Doc.File.Path
+				}
+			}
+		}
+	}
+	var servers []Server
+	for i, doc := range docs {
+		servers = append(servers, describe(doc, tiers[i], winners, dir)...)
+	}
+	return servers
+}
+
+// site tells an entry in any reading of its file.
+type site struct {
+	path   string
+	offset int
+}
+
+func siteOf(server *lint.Server) site {
+	return site{server.Node.Span.File.Path, server.Node.Span.Start}
+}
+
+// describe takes the paths of the configs that win over the shadowed entries.
+func describe(doc *lint.Document, tiers hosts.Tiers, winners map[site]string, dir string) []Server {
+	host, mapper, inputs := hosts.Of(doc), position.NewMapper(doc.File.Text), hosts.Inputs(doc)
 	var servers []Server
 	for _, server := range doc.Servers {
 		launch := secret.MaskLaunch(doc, tiers.Launch(server))
@@ -62,11 +99,11 @@ func Of(doc *lint.Document, dir string) []Server {
 			Command: launch.Command, Args: launch.Args, Cwd: launch.Cwd, Env: launch.Env, URL: launch.URL, Headers: launch.Headers,
 			Other: others(doc, server, inputs),
 		}
-		switch rivals := tiers.Of(server); {
+		switch winner := winners[siteOf(server)]; {
 		case server.Unread:
 			s.State = Unread
-		case host.Merge.Known && !host.Merge.PerField && rivals[0].Server != server:
-			s.State, s.ShadowedBy = Shadowed, report.Path(dir, rivals[0].Doc.File.Path)
+		case winner != "":
+			s.State, s.ShadowedBy = Shadowed, report.Path(dir, winner)
 		case host.SwitchedOff(server.Node):
 			s.State = Disabled
 		}

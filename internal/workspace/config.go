@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
@@ -43,6 +44,10 @@ func hostBeside(path, host string) string {
 		if _, err := os.Stat(filepath.Join(filepath.Dir(path), plugin.folder)); err == nil {
 			return plugin.host
 		}
+	}
+	// The top of a checkout is a project, whatever its folder is called.
+	if dir := filepath.Dir(path); strings.Contains(strings.ToLower(dir), "plugin") && Above(dir, ".git") == dir {
+		return hosts.ClaudeCode
 	}
 	return host
 }

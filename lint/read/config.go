@@ -59,7 +59,7 @@ func mayHoldServers(path string, data []byte, options Options, chosen *hosts.Hos
 	if !options.Named && !slices.Contains([]string{".json", ".jsonc"}, filepath.Ext(path)) && chosen == nil {
 		return false
 	}
-	return mentions(data, `"mcpServers"`) || (chosen != nil && (options.Named || mentions(data, chosen.Root[0])))
+	return mentions(data, `mcpServers"`) || (chosen != nil && (options.Named || mentions(data, chosen.Root[0])))
 }
 
 // mentions reports whether data holds an ASCII word, in UTF-8 or UTF-16.

@@ -3,9 +3,11 @@ package configrules
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/suggest"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 	"github.com/mcpvet/mcpvet/traits"
@@ -101,7 +103,20 @@ func (c *config) harm(name string, tool *lint.Tool) string {
 			return judged.Destructive.Evidence
 		}
 	}
+	if runsAnything(name) && (tool == nil || !judgements[0].ReadOnly.Value || !strings.Contains(suggest.Fold(name), "sql")) {
+		return "the name says that it runs what the caller gives it"
+	}
 	return ""
+}
+
+func runsAnything(name string) bool {
+	folded := suggest.Fold(name)
+	for _, verb := range []string{"execute", "exec", "run", "eval"} {
+		if _, object, ok := strings.Cut(folded, verb); ok && slices.Contains([]string{"command", "cmd", "shell", "shellcommand", "terminalcommand", "bash", "script", "code", "sql"}, object) {
+			return !containsAny(folded, "dryrun", "readonly")
+		}
+	}
+	return slices.Contains([]string{"bash", "shell", "exec", "eval"}, folded)
 }
 
 // savedTools finds the saved tools that a rule speaks of.

@@ -81,11 +81,8 @@ func splitCommand(line string) (words []string, certain bool) {
 	}
 	for end := 1; end < len(words); end++ {
 		if endsProgram(words[end-1], words[end:]) {
-			at := 0
-			for _, word := range words[:end] {
-				at += strings.Index(line[at:], word) + len(word)
-			}
-			return slices.Concat([]string{strings.TrimSpace(line[:min(max(at, 0), len(line))])}, words[end:]), err == nil && !strings.ContainsAny(line, `"'`) || end == 1
+			path := strings.Join(words[:end], " ")
+			return slices.Concat([]string{path}, words[end:]), err == nil && strings.HasPrefix(strings.TrimSpace(line), path)
 		}
 	}
 	return nil, false
@@ -101,9 +98,12 @@ func endsProgram(word string, rest []string) bool {
 		return true
 	case hasAnyPrefix(next, "/", "./", "../", "~/", "${", "@", "http://", "https://") || hasDrive(next):
 		return true
-	case hasAnySuffix(folder, "/bin/", "/.bin/", "/Scripts/"):
+	case slices.Contains([]string{"serve", "server", "mcp", "stdio", "start", "run", "mcp-server"}, next) && folder != "":
 		return true
 	}
 	goesOn := slices.ContainsFunc(rest, func(word string) bool { return strings.ContainsAny(word, `/\`) })
+	if hasAnySuffix(folder, "/bin/", "/.bin/") && !goesOn && next == strings.ToLower(next) && !hasAnySuffix(rest[len(rest)-1], ".exe", ".sh") {
+		return true
+	}
 	return isLauncher(path[len(folder):]) && (!goesOn || hasAnySuffix(next, ".js", ".mjs", ".ts", ".py", ".jar", ".dll"))
 }

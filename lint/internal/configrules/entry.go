@@ -53,12 +53,19 @@ func (c *config) each(check func(entry)) {
 // hostKnown is false where no host can be told, and only what is wrong in all of them may be reported.
 func (c *config) hostKnown() bool { return c.host.ID != "" }
 
+func (c *config) isClaudeCode() bool { return cmp.Or(c.host.VariantOf, c.host.ID) == hosts.ClaudeCode }
+
 // consequence ends a message on an invalid entry with what the host then does.
 func (c *config) consequence() string {
 	if c.host.OnInvalid == "" {
 		return ""
 	}
 	return ", so " + c.host.Name + " " + c.host.OnInvalid
+}
+
+// ownConsequence is consequence for a message that has named the host already.
+func (c *config) ownConsequence() string {
+	return strings.Replace(c.consequence(), c.host.Name, "it", 1)
 }
 
 func (c *config) report(f lint.Finding) { c.pass.Report(f) }

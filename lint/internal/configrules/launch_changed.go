@@ -16,12 +16,8 @@ func launchChanged() *lint.Rule {
 			"`mcpvet trust` recorded. The order of keys and the layout do not count, nor does the content of the files that the launch names.\n\n" +
 			"The rule runs only in the editor and with `-user`. A repository's settings, comments and baseline cannot silence it. " +
 			"It warns, and does not stop a host from starting the server.",
-		Bad:  changed + check,
-		Good: changed + trust + check,
-		Document: onEntries(func(e entry) {
-			if e.Trust == lint.Changed {
-				e.report(lint.Finding{Message: "the launch of " + e.subject() + " has changed since you reviewed it; it " + e.whatItDoes(), Remedy: reviewRemedy})
-			}
-		}),
+		Bad:      changed + check,
+		Good:     changed + trust + check,
+		Document: onTrust(lint.Changed, "the launch of %s has changed since you reviewed it; it %s"),
 	}
 }

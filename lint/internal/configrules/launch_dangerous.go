@@ -1,6 +1,7 @@
 package configrules
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,7 +43,7 @@ func checkDangers(e entry) {
 			}
 		}
 	}
-	if run := containerRunOf(argv); run != nil {
+	if run := cmp.Or(containerRunOf(argv), containerRunOf(scriptWords(argv))); run != nil {
 		for _, option := range run.options {
 			if power := powerOf(option); power != "" {
 				e.report(lint.Finding{Span: option.valueWord.Span, Message: "this gives the container " + power + ", so it no longer confines the server"})

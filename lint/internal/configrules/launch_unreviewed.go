@@ -1,7 +1,10 @@
 package configrules
 
 import (
+	"fmt"
+
 	"github.com/mcpvet/mcpvet/internal/cmdline"
+	"github.com/mcpvet/mcpvet/internal/hosts"
 	"github.com/mcpvet/mcpvet/internal/secret"
 	"github.com/mcpvet/mcpvet/lint"
 )
@@ -17,21 +20,29 @@ func launchUnreviewed() *lint.Rule {
 			"Read the launch, then record it with `mcpvet trust` or the editor's action; `launch-changed` tells you when it changes.\n\n" +
 			"The rule runs only in the editor and with `-user`. A repository's settings, comments and baseline cannot silence it. " +
 			"It warns, and does not stop a host from starting the server.",
-		Bad:  config,
-		Good: config + "-- $ mcpvet trust .mcp.json --\n-- $ mcpvet check -user --\n",
-		Document: onEntries(func(e entry) {
-			if e.Trust == lint.Unreviewed {
-				e.report(lint.Finding{Message: "you have not reviewed " + e.subject() + ", which " + e.whatItDoes(), Remedy: reviewRemedy})
-			}
-		}),
+		Bad:      config,
+		Good:     config + "-- $ mcpvet trust .mcp.json --\n-- $ mcpvet check -user --\n",
+		Document: onTrust(lint.Unreviewed, "you have not reviewed %s, which %s"),
 	}
 }
 
 const reviewRemedy = `See the whole launch with "mcpvet servers", and record your review with "mcpvet trust FILE SERVER".`
 
-// whatItDoes shows the launch, without its secrets.
-func (e entry) whatItDoes() string {
-	launch := secret.MaskLaunch(e.doc, e.host.Launch(e.Server))
+// onTrust reports the servers in a state of trust, with a format for the server and what it does.
+func onTrust(state lint.Trust, format string) func(*lint.Pass) {
+	return onConfig(func(c *config) {
+		tiers := lazyTiers(c.doc)
+		c.each(func(e entry) {
+			if e.Trust == state {
+				e.report(lint.Finding{Message: fmt.Sprintf(format, e.subject(), e.whatItDoes(tiers().Launch(e.Server))), Remedy: reviewRemedy})
+			}
+		})
+	})
+}
+
+// whatItDoes shows a launch, without its secrets.
+func (e entry) whatItDoes(launch hosts.Launch) string {
+	launch = secret.MaskLaunch(e.doc, launch)
 	switch {
 	case launch.URL != "" && (e.isRemote() || launch.Command == ""):
 		return "connects to " + launch.URL

@@ -31,9 +31,11 @@ func checkLauncherFlags(e entry) {
 	if len(argv) == 0 || e.isRemote() || e.Node.Partial || e.Args != nil && !e.Args.Is(tree.Array) || e.Args != nil && e.Args.Partial {
 		return
 	}
-	if run := containerRunOf(argv); run != nil && run.isSound() {
+	if run := containerRunOf(argv); run != nil && run.isSound() && e.checkContainerWords(run) {
 		e.checkContainerStreams(run)
 		e.checkContainerEnv(run)
+	} else if run := containerRunOf(scriptWords(argv)); run != nil && run.isSound() {
+		e.checkContainerStreams(run)
 	}
 	has := func(test func(string) bool) bool {
 		return slices.ContainsFunc(argv[1:], func(word *tree.Node) bool { return test(strings.ToLower(word.Str())) })
@@ -90,83 +92,4 @@ func (e entry) checkScript(argv []*tree.Node) {
 	}
 	f.Fixes = unsafeFix("Join them into one script", append(intents, lint.Replace{Node: argv[at], Value: script})...)
 	e.report(f)
-}
-
-func (r *containerRun) insert(before int, words ...string) lint.Intent {
-	return lint.Insert{Array: r.argv[r.verb].Parent, Index: indexOf(r.argv[r.verb]) + before - r.verb, Values: items(words)}
-}
-
-// without returns the intent that takes a switch out of its word.
-func without(option *containerOption) lint.Intent {
-	if word := option.word.Text; !strings.HasPrefix(word, "--") && len(word) > 2 && option.value == "" {
-		return lint.Replace{Node: option.word, Value: strings.Replace(word, option.name[1:], "", 1)}
-	}
-	return lint.Remove{Node: option.word}
-}
-
-func (e entry) checkContainerStreams(run *containerRun) {
-	if detach := run.on("-d", "--detach"); detach != nil {
-		e.report(lint.Finding{
-			Span: detach.word.Span, Message: fmt.Sprintf("with %q the container runs in the background, and the host loses it at once", detach.name),
-			Fixes: unsafeFix("Remove "+quote(detach.name), without(detach)),
-		})
-	}
-	if tty := run.on("-t", "--tty"); tty != nil {
-		e.report(lint.Finding{
-			Span: tty.word.Span, Message: fmt.Sprintf("%q asks for a terminal, which a host does not have, so the container is refused or its messages are garbled", tty.name),
-			Fixes: safeFix("Remove "+quote(tty.name), without(tty)),
-		})
-	}
-	if run.on("-i", "--interactive") == nil {
-		f := lint.Finding{Span: run.argv[run.verb].Span, Message: `without "-i" the container has no standard input, so the server ends at once`}
-		if !slices.ContainsFunc(run.options, func(o containerOption) bool { return o.name == "-i" || o.name == "--interactive" }) {
-			f.Fixes = safeFix(`Add "-i"`, run.insert(run.verb+1, "-i"))
-		}
-		e.report(f)
-	}
-}
-
-func (e entry) checkContainerEnv(run *containerRun) {
-	if len(e.Env.Members()) == 0 || run.on("--env-file", "--env-host") != nil || run.image == len(run.argv) {
-		return
-	}
-	used := map[string]bool{}
-	var prefixes []string
-	for _, option := range run.options {
-		if name, _, _ := strings.Cut(option.value, "="); option.name == "-e" || option.name == "--env" {
-			if used[strings.TrimSpace(name)] = true; strings.HasSuffix(name, "*") {
-				prefixes = append(prefixes, strings.TrimSuffix(name, "*"))
-			}
-		}
-	}
-	for _, word := range run.argv {
-		for _, ref := range hosts.References(word.Text) {
-			used[ref.Name] = true
-		}
-	}
-	var lost []*tree.Node
-	var flags []string
-	for _, variable := range e.Env.Members() {
-		if !used[variable.Key] && !hasAnyPrefix(variable.Key, prefixes...) && !isForEngine(variable.Key) {
-			lost, flags = append(lost, variable), append(flags, "-e", variable.Key)
-		}
-	}
-	if len(lost) == 0 {
-		return
-	}
-	what := lost[0].Key + " never reaches"
-	if len(lost) > 1 {
-		what = fmt.Sprintf("%s and %d more never reach", lost[0].Key, len(lost)-1)
-	}
-	e.report(lint.Finding{
-		Severity: lint.Warning, Span: lost[0].Label(), Message: what + ` the container, which gets only the variables that "-e" names before the image`,
-		Fixes: unsafeFix(`Pass on with "-e"`, run.insert(run.image, flags...)),
-	})
-}
-
-// isForEngine knows the variables that the engine's client reads itself.
-func isForEngine(name string) bool {
-	name = strings.ToUpper(name)
-	return hasAnyPrefix(name, "DOCKER_", "PODMAN_", "CONTAINER_", "CONTAINERS_", "CONTAINERD_", "BUILDKIT_", "XDG_", "PROGRAM", "MSYS", "WSL") ||
-		slices.Contains([]string{"PATH", "HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "SYSTEMROOT", "TMPDIR", "SSH_AUTH_SOCK", "REGISTRY_AUTH_FILE"}, name)
 }

@@ -51,6 +51,24 @@ func shellStart(argv []*tree.Node) int {
 	return len(argv)
 }
 
+// scriptWords returns the words of a shell's script that is one plain command, and else nil.
+// They all point at the script, and no fix can edit them.
+func scriptWords(argv []*tree.Node) []*tree.Node {
+	at := shellStart(argv)
+	if at != len(argv)-1 || containsAny(argv[at].Str(), ";", "|", "&", "\n", "<", "`", "$(", "\\") {
+		return nil
+	}
+	words, _ := cmdline.Split(strings.TrimPrefix(argv[at].Str(), "exec "))
+	list := &tree.Node{Kind: tree.Array}
+	for _, word := range words {
+		if strings.HasPrefix(word, "$") && len(list.Children) < len(words)-1 {
+			return nil // It may stand for any options.
+		}
+		list.Children = append(list.Children, &tree.Node{Kind: tree.String, Text: word, Span: argv[at].Span, Parent: list})
+	}
+	return list.Children
+}
+
 func isShellOperator(word string) bool {
 	switch word {
 	case "&&", "||", "|", ";", "&", ">", ">>", "<", "2>", "2>>", "&>":

@@ -39,7 +39,6 @@ func checkRootKey(c *config) {
 		switch {
 		case c.place.Instead != "":
 			f.Message = fmt.Sprintf("%s loads no servers from this file: it looks for them in %s", c.host.Name, c.place.Instead)
-			f.Remedy = "Move the servers to " + c.place.Instead + "."
 		case group.Single && (node == proper || node == c.doc.Root):
 			f.Message = fmt.Sprintf("this server has no name of its own, so %s does not load it: it reads servers by name under %s", c.host.Name, wanted)
 			f.Fixes = c.nameFix(node, root)

@@ -51,7 +51,9 @@ func (e entry) shadowing(other hosts.Definition, wins bool) lint.Finding {
 	launch, theirs := e.host.Launch(e.Server), e.host.Launch(other.Server)
 	f := lint.Finding{Related: []lint.Related{{Span: other.Server.Node.Label(), Message: "the other entry"}}}
 	switch {
-	case !e.host.Merge.Known || other.Doc == e.doc:
+	case other.Doc == e.doc:
+		f.Message = fmt.Sprintf("to %s, %s has the same name as the earlier %s, and it uses only one of them", e.host.Name, e.subject(), quote(other.Server.Name))
+	case !e.host.Merge.Known:
 		f.Message = fmt.Sprintf("%s has the name of %s, and %s uses only one of them", e.subject(), where, e.host.Name)
 	case e.host.Merge.PerField && wins:
 		f.Message = fmt.Sprintf("%s merges %s over %s, field by field", e.host.Name, e.subject(), where)
@@ -70,8 +72,6 @@ func (e entry) shadowing(other hosts.Definition, wins bool) lint.Finding {
 func (c *config) describe(other hosts.Definition) string {
 	path := other.Doc.File.Path
 	switch {
-	case other.Doc == c.doc:
-		return "this file that is called " + quote(other.Server.Name)
 	case other.Doc.Origin == lint.FromUser:
 		return "your user config (" + path + ")"
 	case other.Doc.Origin == lint.FromSystem:

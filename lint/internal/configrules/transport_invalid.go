@@ -54,6 +54,9 @@ func (e entry) neither(tiers func() hosts.Tiers) *lint.Finding {
 	if address := hosts.Any().Member(e.Node, hosts.URLRole); url == "" && address != nil {
 		return e.localOnly(address)
 	}
+	if e.isStrayKey() && len(e.Node.Children) > 0 {
+		return &lint.Finding{Message: e.strayKeyMessage(), Fixes: e.moveIntoPrevious()}
+	}
 	wanted := slices.DeleteFunc([]string{command, url}, func(key string) bool { return key == "" })
 	f := &lint.Finding{Message: fmt.Sprintf("%s has no %s%s", e.subject(), oneOf(wanted), e.consequence())}
 	for _, member := range e.Node.Members() {
@@ -67,12 +70,18 @@ func (e entry) neither(tiers func() hosts.Tiers) *lint.Finding {
 			f.Fixes = renameFix(member, closest, false)
 		case hosts.IsEntry(member) && e.hostKnown():
 			f.Message += fmt.Sprintf("; they stand one level too deep, under %s", quote(member.Key))
-			if e.host.Dialect.Format == syntax.TOML {
+			if e.host.Dialect.Format != syntax.TOML {
+				f.Fixes = unsafeFix("Move them up", moveInto(e.Node, member, member.Children...)...)
+			} else {
 				f.Remedy = fmt.Sprintf("If the name is %[1]s.%[2]s, put it in quotes: [%[3]s.\"%[1]s.%[2]s\"].", e.Name, member.Key, e.Node.Parent.Key)
 			}
 		default:
 			continue
 		}
+		return f
+	}
+	if owner, key, dotted := strings.Cut(e.Name, "."); dotted && e.host.Key(key) != nil && e.host.Dialect.Format == syntax.TOML {
+		f.Remedy = fmt.Sprintf("Take the quotes off the name, to make this the %q of server %s.", key, quote(owner))
 		return f
 	}
 	looksWhole := len(e.Node.Children) == 0 || e.Args != nil || e.Type != nil
@@ -92,6 +101,16 @@ func (e entry) neither(tiers func() hosts.Tiers) *lint.Finding {
 		return nil
 	}
 	return f
+}
+
+// moveIntoPrevious gives a stray key to the server before it.
+func (e entry) moveIntoPrevious() []lint.Fix {
+	at := indexOf(e.Node)
+	if at < 1 {
+		return nil
+	}
+	previous := e.Node.Parent.Children[at-1]
+	return unsafeFix("Move it into server "+quote(previous.Key), moveInto(previous, e.Node, e.Node)...)
 }
 
 // localOnly reports a remote server in a host that only starts processes.
@@ -175,7 +194,9 @@ func (e entry) badType() *lint.Finding {
 			lacks = "URL"
 		}
 		f.Message = fmt.Sprintf("type %s needs a %s, and %s has only %q%s", quote(spelling), lacks, e.subject(), has, e.consequence())
-		f.Severity = levelIf(!transports.Checked && e.host.OnInvalid == "" && e.host.KeyFor(hosts.TypeRole).Unconfirmed, lint.Warning)
+		if key := e.host.KeyFor(hosts.TypeRole); key == nil || key.Unconfirmed || !e.hostKnown() { // The host may go by the other keys.
+			f.Severity, f.Message = lint.Warning, strings.TrimSuffix(f.Message, e.consequence())
+		}
 		change(evident, false)
 	case meant == hosts.SSE && transports.NoSSE:
 		f.Message, f.Remedy = e.host.Name+" does not speak SSE", "Use the server's streamable HTTP address, which often ends in /mcp."
@@ -183,7 +204,7 @@ func (e entry) badType() *lint.Finding {
 	case transports.Of(spelling) != "" || e.Type == nil:
 		return nil
 	case transports.Checked:
-		f.Message = fmt.Sprintf("%s is no type of %s's%s; it knows %s", quote(spelling), e.host.Name, strings.Replace(e.consequence(), e.host.Name, "it", 1), oneOf(transports.All()))
+		f.Message = fmt.Sprintf("%s has no type %s%s; its types are %s", e.host.Name, quote(spelling), e.ownConsequence(), oneOf(transports.All()))
 		change(cmp.Or(meant, evident), meant != "")
 	case meant != "" && (len(transports.Spellings(meant)) == 0 || !e.hostKnown()), slices.Contains(transports.Hosted, spelling):
 		return nil
@@ -210,6 +231,8 @@ func (e entry) untyped() *lint.Finding {
 		if e.host.OnInvalid != "" {
 			f.Message += ", and " + e.host.OnInvalid
 		}
+	case evident != hosts.Stdio && transports.WantsType:
+		f.Severity, f.Message = lint.Warning, fmt.Sprintf(`%s needs a "type" beside a URL: without one it assumes SSE, or refuses the entry`, e.host.Name)
 	case evident == hosts.HTTP && transports.UntypedURL == hosts.SSE:
 		f.Severity = lint.Warning
 		f.Message = fmt.Sprintf(`without a "type", %s speaks the old SSE transport to this address, which does not look like an SSE one`, e.host.Name)

@@ -32,6 +32,9 @@ func checkUnknownKeys(c *config) {
 	}
 	names := hosts.Names(c.host.Keys)
 	c.each(func(e entry) {
+		if e.Command == nil && e.URL == nil && e.isStrayKey() {
+			return
+		}
 		for _, member := range e.Node.Children {
 			key := c.host.Key(member.Key)
 			if key != nil {
@@ -115,6 +118,8 @@ func (e entry) unknownMember(member *tree.Node, names []string) *lint.Finding {
 		}
 	case hosts.IsEntry(member):
 		return nil // The entry's lack of a command says it.
+	case isVariableName(member.Key) && e.Command == nil && e.URL == nil:
+		return nil
 	case isVariableName(member.Key) && member.Is(tree.String) && e.Command != nil:
 		env := e.keyName(hosts.EnvRole)
 		return &lint.Finding{
@@ -174,7 +179,7 @@ func (e entry) foreignMember(member *tree.Node, foreign *hosts.Key) *lint.Findin
 		f.Message = fmt.Sprintf("%s reads %q, not %s", e.host.Name, own.Name, quote(member.Key))
 		f.Fixes = []lint.Fix{{Title: "Change to " + quote(own.Name), Manual: own.Role == hosts.ApproveRole, Intents: respell(member, own)}}
 	}
-	if isIdle(member, foreign.Role) {
+	if isIdle(member, foreign.Role) || foreign.Role == hosts.ArgsRole && e.Command.Is(tree.String) { // The command's own finding moves them.
 		f.Severity = lint.Info
 		return f
 	}

@@ -32,7 +32,7 @@ func checkURL(e entry) {
 	}
 	written := strings.TrimSpace(e.URL.Text)
 	address, known := withoutVariables(written)
-	if _, end := secret.Placeholder(address); !known || end > 0 || written == "" && strings.HasPrefix(e.host.ID, hosts.ClaudeCode) {
+	if _, end := secret.Placeholder(address); !known || end > 0 || written == "" && (e.isClaudeCode() || !e.hostKnown()) {
 		return
 	}
 	f := lint.Finding{Span: e.URL.Span, Severity: levelIf(e.host.SwitchedOff(e.Node), lint.Info)}

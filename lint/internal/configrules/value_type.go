@@ -3,7 +3,6 @@ package configrules
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
 	"github.com/mcpvet/mcpvet/lint"
@@ -110,11 +109,23 @@ func (e entry) reportNoObject() {
 		return
 	}
 	f := lint.Finding{Span: spanOf(e.Node), Message: fmt.Sprintf("%s must be an object, not %s%s", e.subject(), kindOf(e.Node), e.consequence())}
-	if isNote(e.Name) {
-		f.Message = fmt.Sprintf("%s takes %s for a server, which must be an object%s", e.host.Name, quote(e.Name), strings.Replace(e.consequence(), e.host.Name, "it", 1))
+	if e.isStrayKey() {
+		f.Message = e.strayKeyMessage()
+	} else if isNote(e.Name) {
+		f.Message = fmt.Sprintf("%s takes %s for a server, which must be an object%s", e.host.Name, quote(e.Name), e.ownConsequence())
 		f.Severity, f.Fixes = levelIf(!e.host.FailsWhole, lint.Warning), removeFix(e.Node)
 	}
 	e.report(f)
+}
+
+// isStrayKey reports whether the entry is really a key of the one before, such as "env".
+func (e entry) isStrayKey() bool {
+	key := hosts.Any().Key(e.Name)
+	return key != nil && key.Role != "" && key.Role != hosts.AuthRole && key.Role != hosts.PerToolRole && key.Role != hosts.SourceRole && key.Type.Allows(e.Node.Kind)
+}
+
+func (e entry) strayKeyMessage() string {
+	return fmt.Sprintf("%s stands beside the servers, so %s takes it for one, and no server gets it; a brace may be misplaced", quote(e.Name), e.host.Name)
 }
 
 func (e entry) reportMisfit(m misfit) {
@@ -128,6 +139,9 @@ func (e entry) reportMisfit(m misfit) {
 		m.Severity = lint.Warning
 	default:
 		m.Message += e.consequence()
+	}
+	if inEnv && e.host.Key(m.node.Key) != nil {
+		m.Remedy = fmt.Sprintf("%s is a key of the entry itself: move it out of %q.", quote(m.node.Key), m.key.Name)
 	}
 	if m.node != nil && m.node == e.Command {
 		m.Fixes = slices.Concat(e.commandFormFix(), e.convertFix())

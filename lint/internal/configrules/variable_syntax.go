@@ -64,7 +64,7 @@ func (e entry) reportUnexpanded(t text, ref hosts.Reference, translated string) 
 		f.Fixes = unsafeFix("Write it as "+e.host.Name+" does", lint.Replace{Node: t.Node, Value: translated})
 	} else if pass := e.passOn(t, ref.Start, ref.End, ref.Name); pass != nil && ref.FromEnv() && (t.role != hosts.EnvRole || ref.Name == t.Key) {
 		f.Remedy, f.Fixes = "", unsafeFix("Have "+e.host.Name+" pass the variable on", pass...)
-	} else if len(variables.Styles) > 0 && e.hostKnown() {
+	} else if variables.ExpandsIn(t.role) && e.hostKnown() && ref.Style != hosts.Builtin {
 		f.Remedy = "Its form for an environment variable is " + variables.Env("NAME") + "."
 	}
 	f.Fixes = append(f.Fixes, e.convertFix()...)
@@ -118,7 +118,7 @@ func (e entry) checkExpanded(t text, readByShell int) {
 		case ref.Style == hosts.Dollar && variables.EmptiesUnset && t.role == hosts.EnvRole && ref.Start > 0 && !looksMeant(t.Text, ref) && t.Text[ref.Start-1] != '\\' && !isVariableName(ref.Name):
 			f.Message = fmt.Sprintf(`%s takes the "$" in %s for the start of a variable, and cuts the value there`, e.host.Name, t.where())
 			f.Span, f.Fixes = t.SpanOf(ref.Start, ref.Start+1), unsafeFix("Protect it with a backslash", t.with(ref.Start, ref.Start, `\`))
-		case ref.Style == hosts.Defaulted && strings.Contains(ref.Default, "${") && strings.HasPrefix(e.host.ID, hosts.ClaudeCode):
+		case ref.Style == hosts.Defaulted && strings.Contains(ref.Default, "${") && e.isClaudeCode():
 			f.Message = `Claude Code ends a variable at the first "}", so one cannot stand in another's default`
 		case ref.Style == hosts.Braced && t.role == hosts.ArgsRole && t.index < readByShell && !e.expandsOwnArguments(t) && isLiteralVariable(e.Env.Get(ref.Name)):
 			f.Message = fmt.Sprintf(`%s takes ${%s} from its own environment, and not from this entry's "env"`, e.host.Name, ref.Name)

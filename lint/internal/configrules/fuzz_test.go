@@ -1,0 +1,69 @@
+package configrules_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/mcpvet/mcpvet/internal/fixer"
+	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/internal/configrules"
+	"github.com/mcpvet/mcpvet/lint/read"
+)
+
+// eachCaseFile visits the configs and manifests of the cases.
+func eachCaseFile(tb testing.TB, visit func(name, text string)) {
+	paths, _ := filepath.Glob("testdata/*.txtar")
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			tb.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			if kind := read.File("/w/"+file.Name, file.Data, read.Options{}).Kind; kind == lint.Config || kind == lint.Manifest {
+				visit(file.Name, string(file.Data))
+			}
+		}
+	}
+}
+
+// checkSoundly runs the rules, and wants their fixes to settle and to keep the file parsing.
+func checkSoundly(t *testing.T, name, text, host string) {
+	linter := &lint.Linter{Rules: configrules.All()}
+	reread := func(text string) *lint.Document { return read.File("/w/"+name, []byte(text), read.Options{Host: host}) }
+	doc := reread(text)
+	_, err := fixer.Settle(linter.Check(doc), true, func(edited map[string]string) ([]lint.Finding, error) {
+		next := reread(edited["/w/"+name])
+		return linter.Check(next), fixer.KeepsParsing(doc, next)
+	})
+	if err != nil && len(doc.Faults) == 0 {
+		t.Errorf("%s as %q: %v\n%s", name, host, err, text)
+	}
+}
+
+func TestEveryCaseInEveryHost(t *testing.T) {
+	eachCaseFile(t, func(name, text string) {
+		for _, host := range hosts.IDs() {
+			checkSoundly(t, name, text, host)
+		}
+	})
+}
+
+// An editor checks a file at every stage of being typed.
+func TestEveryCaseCutShort(t *testing.T) {
+	eachCaseFile(t, func(name, text string) {
+		for end := range text {
+			if strings.ContainsAny(text[end:end+1], ":,[=\n") && end < 400 {
+				checkSoundly(t, name, text[:end+1], "")
+			}
+		}
+	})
+}
+
+func FuzzRules(f *testing.F) {
+	eachCaseFile(f, func(name, text string) { f.Add(name, text) })
+	f.Fuzz(func(t *testing.T, name, text string) { checkSoundly(t, name, text, "") })
+}

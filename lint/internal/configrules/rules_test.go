@@ -1,0 +1,9 @@
+package configrules_test
+
+import (
+	"testing"
+
+	"github.com/mcpvet/mcpvet/internal/linttest"
+)
+
+func TestCases(t *testing.T) { linttest.Run(t, "testdata/*.txtar") }
