@@ -39,7 +39,7 @@ func (w *walker) checkProse(s, description *tree.Node, types typeSet) {
 }
 
 func (w *walker) checkStatedNeed(s, description *tree.Node, types typeSet) {
-	if at := optionalMark(description.Text); at >= 0 && w.isListedRequired(s) && !mayBeNull(s, types) {
+	if at := optionalMark(description.Text); at >= 0 && w.isListedRequired(s) && !w.mayBeNull(s, types) {
 		f := lint.Finding{Message: fmt.Sprintf("the description calls %s optional, and the schema requires it", w.subject())}
 		if names := w.parent().Get("required").Items(); len(names) <= mostCandidates {
 			name := names[slices.IndexFunc(names, func(name *tree.Node) bool { return name.Text == s.Key })]
@@ -80,8 +80,9 @@ func requiredMark(text string) int {
 }
 
 // mayBeNull recognises how strict modes write an optional parameter: required, and nullable.
-func mayBeNull(s *tree.Node, types typeSet) bool {
-	return types&nullType != 0 || types == 0 && s.Get("type") != nil || hasAny(s, "nullable", "anyOf", "oneOf")
+// In Go, null comes with every pointer and slice, and such a field is required only because it lacks omitempty.
+func (w *walker) mayBeNull(s *tree.Node, types typeSet) bool {
+	return types&nullType != 0 && w.pass.Document.Kind != lint.GoSource || types == 0 && s.Get("type") != nil || hasAny(s, "nullable", "anyOf", "oneOf")
 }
 
 // optionalMark returns where a description says outright that its parameter is optional, or -1.

@@ -89,8 +89,14 @@ func (w *walker) checkStatedDefault(description, value, enum *tree.Node) {
 	}
 }
 
-// largestChosenBound is above any maximum that an author chose. Generators write the limit of the integer type.
-const largestChosenBound = 1<<31 - 2
+// isTypeLimit recognises a bound that no author chose: generators write the limits of the integer type.
+func isTypeLimit(bound float64) bool {
+	switch bound {
+	case math.MinInt8, math.MaxInt8, math.MaxUint8, math.MinInt16, math.MaxInt16, math.MaxUint16:
+		return true
+	}
+	return math.Abs(bound) >= math.MaxInt32
+}
 
 func (w *walker) checkStatedBounds(description, s *tree.Node) {
 	low, high := s.Get("minimum"), s.Get("maximum")
@@ -99,7 +105,7 @@ func (w *walker) checkStatedBounds(description, s *tree.Node) {
 	}
 	compare := func(bound *tree.Node, word string, at int) {
 		actual, isNumber := bound.Float()
-		if !isNumber || word == "" || math.Abs(actual) > largestChosenBound {
+		if !isNumber || word == "" || isTypeLimit(actual) {
 			return
 		}
 		if said, err := strconv.Atoi(word); err == nil && float64(said) != actual {

@@ -111,3 +111,24 @@ func TestConditionalVariantsCountOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatGoTypesPublish(t *testing.T) {
+	const bytes = `"type": "array", "items": {"type": "integer", "maximum": 255}`
+	doc := read.File("tools.json", []byte(`{"name": "put", "inputSchema": {"type": "object", "required": ["tags"], "properties": {
+		"tags": {"type": ["null", "array"], "items": {}, "description": "Optional tags"},
+		"level": {"type": "integer", "maximum": 255, "description": "The level (1-5)"},
+		"blob": {`+bytes+`},
+		"raw": {`+bytes+`, "title": "json.RawMessage"}}}}`), read.Options{})
+	for kind, want := range map[lint.Kind][]string{lint.ToolList: nil, lint.GoSource: {"tags", "raw"}} {
+		doc.Kind = kind
+		var got []string
+		for _, f := range check(doc, nil) {
+			if f.Rule == "schema-inconsistent" {
+				got = append(got, f.Param)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("in a document of kind %d, %q are inconsistent, want %q", kind, got, want)
+		}
+	}
+}
