@@ -172,7 +172,10 @@ const keptOnHalt = 100
 // separator takes a comma, or what stands for one.
 func (s *scanner) separator(f *frame, due bool) bool {
 	width := 1
-	if s.text[s.pos] != ',' {
+	if c := s.text[s.pos]; c != ',' {
+		if c != ';' && c < utf8.RuneSelf {
+			return false
+		}
 		if width = s.oneOf(";", "，", "、"); width == 0 {
 			return false
 		}
@@ -256,6 +259,9 @@ func (s *scanner) member(node *tree.Node) bool {
 	colon := s.colon()
 	colonEnd := s.end
 	s.skip()
+	if colon && s.at(s.pos) == '"' && s.plainValue(node) {
+		return true
+	}
 	switch isKey := s.keyAt(s.pos); {
 	case isKey && colon && s.pos == s.first && len(s.indent) > len(line.indent):
 		s.slip(unopenedObject, s.pos, s.pos+1, s.edit(colonEnd, colonEnd, " {"))
@@ -270,6 +276,17 @@ func (s *scanner) member(node *tree.Node) bool {
 		}
 		s.value(node)
 	}
+	return true
+}
+
+// plainValue reads the commonest value in one pass: a valid string before a comma or a line's end.
+func (s *scanner) plainValue(node *tree.Node) bool {
+	t := s.stringAt(s.pos, false)
+	if next := s.at(t.end); t.flaw != nil || (next != ',' && !isLineEnd(next)) {
+		return false
+	}
+	node.Span.Start = s.pos
+	s.takeString(node, t)
 	return true
 }
 

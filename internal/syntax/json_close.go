@@ -79,7 +79,7 @@ func (s *scanner) leaveOpen(f *frame) {
 // reportOpen gives one message for all the containers that should have closed at an offset.
 func (s *scanner) reportOpen(f *frame, at int) {
 	closer, open := string(f.closer), f.opened.pos
-	if s.endsLine(open + 1) {
+	if s.endsLine(open+1) && s.dialect.Format != JSONLines {
 		closer = s.eol + f.opened.indent + closer
 	}
 	if s.closing != nil && s.closingAt == at {

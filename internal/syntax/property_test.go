@@ -291,9 +291,57 @@ func TestMutatedSamples(t *testing.T) {
 	}
 	for _, format := range []Format{JSON, TOML, YAML} {
 		for range 300 {
-			checkSound(t, format, mutate(random, pick(random, samples[format])))
+			text := mutate(random, pick(random, samples[format]))
+			checkSound(t, format, text)
+			checkSettles(t, format, text)
 		}
 	}
+}
+
+func TestTextsOfRandomTokens(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	common := []string{"a", "1", "\n", "\n", "\r\n", "\t", " ", "[", "]", "{", "}", ", ", `"q"`, "'q'", " # c", "é"}
+	for format, own := range [][]string{
+		JSON: {`"k": `, ":", "/*", "*/", "//", `"`, `\`, "“"},
+		TOML: {" = ", "a = ", "[a]\n", "[[b]]\n", "[a.b]\n", ".", `"""`, "true", "1979-05-27 07:32:00"},
+		YAML: {"b: ", "c:", "- ", "-", "\n  ", "? ", ": ", "|", ">-", "&x ", "*x", "!t ", "!!str ", "---\n", "...\n", "<<: ", "\r", "\u2028"},
+	} {
+		tokens := slices.Concat(common, own)
+		for range 3000 {
+			var text strings.Builder
+			for range 2 + random.IntN(8) {
+				text.WriteString(pick(random, tokens))
+			}
+			checkSound(t, Format(format), text.String())
+			checkSettles(t, Format(format), text.String())
+		}
+	}
+}
+
+func TestWhatFuzzingFound(t *testing.T) {
+	for _, text := range []string{"0:\n|", "c:\u2028|", "\u2028b: a", "!t \u2028- \n", "- a: \n  - ? ", "\t{b: a}"} {
+		checkSound(t, YAML, text)
+	}
+}
+
+// checkSettles applies the fixes of faults, one at a time, until none is offered.
+func checkSettles(t *testing.T, format Format, text string) {
+	dialect := strict
+	dialect.Format = format
+	mended := text
+	for range 50 + len(text) {
+		doc := parse(mended, dialect)
+		at := slices.IndexFunc(doc.Faults, func(f lint.Finding) bool { return len(f.Fixes) > 0 })
+		if at < 0 {
+			return
+		}
+		edits, err := doc.Renderer.Render(doc.Faults[at].Fixes[0].Intents)
+		if err != nil {
+			return
+		}
+		mended = lint.Apply(doc.File.Text, edits)
+	}
+	t.Fatalf("%q never settles, and has become %.200q", text, mended)
 }
 
 func TestLineEndsAndIndentationChangeNothing(t *testing.T) {
@@ -341,6 +389,12 @@ func FuzzYAML(f *testing.F) { fuzzFormat(f, YAML) }
 func fuzzFormat(f *testing.F, format Format) {
 	for _, text := range samples[format] {
 		f.Add(text)
+	}
+	// Short texts run faster, and are mutated more to the point.
+	for _, text := range samples[format] {
+		for line := range strings.Lines(text) {
+			f.Add(line)
+		}
 	}
 	f.Fuzz(func(t *testing.T, text string) { checkSound(t, format, text) })
 }

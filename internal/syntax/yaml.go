@@ -34,7 +34,12 @@ func readYAML(s *source) {
 	switch {
 	case document != nil:
 		s.root = s.newNode(nil, s.start)
+		// These end a line in YAML 1.1 and not in 1.2, so no layout would be right for every reader.
+		s.shared[s.root] = strings.ContainsAny(s.text, "\u0085\u2028\u2029")
 		r.value(s.root, document, s.start, 0)
+		if start := s.root.Span.Start; strings.Contains(s.text[s.blanksBefore(start):start], "\t") {
+			s.shared[s.root] = true // Only a bracket may follow a tab here.
+		}
 	case whole:
 		s.root = &tree.Node{Kind: tree.Object, Span: s.span(len(s.text), len(s.text))}
 		s.fix(s.root)
@@ -114,6 +119,9 @@ func (r *yamlReader) skipProperties(node *tree.Node, n *yaml.Node, at int) int {
 func (r *yamlReader) scalar(node *tree.Node, n *yaml.Node) {
 	node.Span.End = r.scalarEnd(n, node.Span.Start)
 	defer func() { r.pass(node.Span) }()
+	if n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 && r.startsLine(node.Span.Start) {
+		r.fix(node) // Only a block scalar may stand there with no more indentation than its key.
+	}
 	if !isEmpty(n) && r.uncover(node) {
 		return
 	}
@@ -231,7 +239,7 @@ func (r *yamlReader) members(node *tree.Node, n *yaml.Node, end, depth int) int 
 		case n.Content[i].ShortTag() == "!!merge":
 			merged = append(merged, member)
 		case n.Content[i].Kind != yaml.ScalarNode || isEmpty(n.Content[i]):
-			node.Partial = true
+			node.Partial, r.shared[r.root] = true, true // Where such a key ends is not known.
 		default:
 			node.Children = append(node.Children, member)
 		}
