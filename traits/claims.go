@@ -3,6 +3,7 @@ package traits
 import (
 	"iter"
 	"strings"
+	"sync"
 )
 
 // saysReadOnly reports whether the text calls the tool itself read-only, and not something that it makes or lists.
@@ -25,14 +26,24 @@ func saysReadOnly(description string, opening []string) bool {
 var warnings = []string{"irreversibl", "cannot be undone", "can't be undone", "permanently", "overwrit", "destructive", "data loss", "is a full replace", "fully replaces",
 	"replaces the existing", "replaces existing", "replaces all", "replaces the entire", "real money", "real funds"}
 
+// warningHeads marks the first three letters of each warning, by the five bits that tell letters apart.
+var warningHeads = sync.OnceValue(func() *[32][32]uint32 {
+	var heads [32][32]uint32
+	for _, phrase := range warnings {
+		heads[phrase[0]&31][phrase[1]&31] |= 1 << (phrase[2] & 31)
+	}
+	return &heads
+})
+
 // warning returns the first warning that the description gives and does not deny.
 func warning(description string) (string, bool) {
-	for start, word := range wordsOf(description) {
-		if len(word) < len("is") || strings.IndexByte("icpodfr", word[0]|' ') < 0 {
+	heads := warningHeads()
+	for start := 0; start+3 < len(description); start++ {
+		if heads[description[start]&31][description[start+1]&31]&(1<<(description[start+2]&31)) == 0 || start > 0 && isWordByte(description[start-1]) {
 			continue
 		}
 		for _, phrase := range warnings {
-			if phrase[0] != word[0]|' ' || phrase[1] != word[1]|' ' || !hasPrefixFold(description[start:], phrase) || isDenied(description[:start]) {
+			if phrase[0] != description[start]|' ' || !hasPrefixFold(description[start:], phrase) || isDenied(description[:start]) {
 				continue
 			}
 			end := start + len(phrase)
@@ -45,15 +56,15 @@ func warning(description string) (string, bool) {
 	return "", false
 }
 
-// wordsOf yields the runs of ASCII letters and digits in text, each with its offset.
-func wordsOf(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
+// wordsOf yields the runs of ASCII letters and digits in text.
+func wordsOf(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
 		for i := 0; i < len(text); i++ {
 			start := i
 			for i < len(text) && isWordByte(text[i]) {
 				i++
 			}
-			if i > start && !yield(start, text[start:i]) {
+			if i > start && !yield(text[start:i]) {
 				return
 			}
 		}
@@ -65,7 +76,7 @@ func isDenied(before string) bool {
 	const reach = 64 // bytes that hold three words
 	before = before[max(len(before)-reach, 0):]
 	since := 3
-	for _, word := range wordsOf(before[strings.LastIndexAny(before, ".;:\n")+1:]) {
+	for word := range wordsOf(before[strings.LastIndexAny(before, ".;:\n")+1:]) {
 		if since++; among(word, negations) {
 			since = 0
 		}
@@ -91,7 +102,7 @@ func saysKept(description string) bool {
 		return false
 	}
 	placed, inline := false, false
-	for _, word := range wordsOf(description) {
+	for word := range wordsOf(description) {
 		if hasStem(word, keeping) {
 			return true
 		}

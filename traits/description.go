@@ -65,7 +65,7 @@ func appendSentence(words []string, text string) []string {
 	return words
 }
 
-func isWordByte(c byte) bool { return 'a' <= c|' ' && c|' ' <= 'z' || '0' <= c && c <= '9' }
+func isWordByte(c byte) bool { return (c|' ')-'a' < 26 || c-'0' < 10 }
 
 func (v Vocabulary) readOpening(description string) opening {
 	var buffer [maxOpening]string

@@ -10,7 +10,10 @@ import (
 // Words splits a name in snake, kebab, dotted or camel case into its words, in lower case.
 // "getHTTPStatus_v2" gives get, http, status and v2.
 func Words(name string) []string {
-	words := appendWords(make([]string, 0, 5), name)
+	words := appendWords(make([]string, 0, 4), name)
+	if name == strings.ToLower(name) {
+		return words
+	}
 	for i, word := range words {
 		words[i] = strings.ToLower(word)
 	}

@@ -141,9 +141,10 @@ func (p *parser) areLandmarks(values []int) bool {
 }
 
 // areAsides reports whether two values may be only those that need a remark: no colon leads to them, and neither is the default.
+// What the tool returns is another matter, as each form of it needs a remark.
 func (p *parser) areAsides(values []int) bool {
 	return len(values) == 2 && p.kind(values[0]) == quoted && p.kind(values[0]-1) == stop && p.kind(values[0]+1) == word &&
-		strings.HasSuffix(p.at(values[0]+1), "s") && !strings.Contains(strings.ToLower(p.text), "default")
+		strings.HasSuffix(p.at(values[0]+1), "s") && !p.says(values[0]+1, "returns") && !p.says(values[1]+1, "returns") && !strings.Contains(strings.ToLower(p.text), "default")
 }
 
 // mayGloss reports whether the text has two clauses that could each hold a value.

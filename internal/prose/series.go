@@ -1,9 +1,6 @@
 package prose
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
 // A series is values with only separators and remarks in parentheses between them: a, b (default), or c.
 type series struct {
@@ -40,13 +37,29 @@ func (p *parser) series() []List {
 // mayOpenSeries looks for what follows a first value, without looking up a word.
 func (p *parser) mayOpenSeries(i int) bool {
 	switch p.kind(i + 1) {
-	case comma, pipe, slash, semicolon, opener:
+	case comma: // but not before a phrase
+		return p.kind(i+2) != word || p.kind(i+3) != word || p.mayJoin(i+2) || p.mayJoin(i+3) || p.says(i+3, "default", "defaults")
+	case opener:
+		after := int(p.tokens[i+1].partner) + 1
+		return after > 1 && !p.endsSentence(after)
+	case pipe, slash, semicolon:
 		return true
-	case word:
-		next := p.at(i + 1)
-		return next[0] >= 0x80 || len(next) <= len("oder") && strings.IndexByte("oaeuy", next[0]|' ') >= 0
 	}
-	return false
+	return p.mayJoin(i + 1)
+}
+
+// mayJoin reports whether token i has the length and initial of a conjunction.
+func (p *parser) mayJoin(i int) bool {
+	if p.kind(i) != word {
+		return false
+	}
+	t := &p.tokens[i]
+	switch initial := p.text[t.start]; initial | ' ' {
+	case 'o', 'a', 'e', 'u', 'y':
+		return int(t.end-t.start) <= len("oder")
+	default:
+		return initial >= 0x80
+	}
 }
 
 func (p *parser) isValue(i int) bool {
@@ -69,7 +82,7 @@ func (p *parser) worksAs(i int, class class) bool {
 
 // separatesOrEnds is a cheap test that spares most words a look-up.
 func (p *parser) separatesOrEnds(i int) bool {
-	return p.kind(i) != word || len(p.at(i)) <= len("または") && p.is(i, alternative|conjoining)
+	return p.kind(i) != word || p.mayJoin(i) && p.is(i, alternative|conjoining)
 }
 
 func (p *parser) seriesAt(first int, values []int) series {

@@ -99,7 +99,11 @@ func meantHint(key string) string {
 
 // misplaced returns what a member outside the annotations was meant as, or "".
 func misplaced(tool *lint.Tool, member *tree.Node) string {
-	if tool.Annotations == nil && member.Is(tree.Object) && member != tool.InputSchema && member.Key != "properties" && member.Key != "_meta" &&
+	switch member.Key {
+	case "name", "description", "inputSchema", "type", "properties", "required", "_meta":
+		return ""
+	}
+	if tool.Annotations == nil && member.Is(tree.Object) && member != tool.InputSchema &&
 		slices.ContainsFunc(member.Children, func(n *tree.Node) bool { return n.Is(tree.Bool) && slices.Contains(hintKeys, n.Key) }) {
 		return annotationsKey
 	}
