@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ type Pass struct {
 	server   *Server
 	traits   map[traitsKey]*traits.Traits
 	findings []*Finding
+	counts   map[countKey]int
 }
 
 type traitsKey struct {
@@ -27,8 +29,16 @@ type traitsKey struct {
 	hinted bool
 }
 
+type countKey struct {
+	rule  *Rule
+	level Severity
+}
+
 func newPass(doc *Document, settings *Settings) *Pass {
-	return &Pass{Document: doc, Settings: settings, scopes: newScopes(settings), traits: make(map[traitsKey]*traits.Traits, len(doc.Tools))}
+	return &Pass{
+		Document: doc, Settings: settings, scopes: newScopes(settings),
+		traits: make(map[traitsKey]*traits.Traits, len(doc.Tools)), counts: map[countKey]int{},
+	}
 }
 
 // run takes one server or tool at a time through all rules, while its nodes are in the processor's cache.
@@ -109,6 +119,15 @@ func (p *Pass) Report(f Finding) {
 	if f.Severity = p.scopes.of(f.Span.File).level(p.rule, f.Severity); f.Severity == Off {
 		return
 	}
+	key := countKey{p.rule, f.Severity}
+	p.counts[key]++
+	if count := p.counts[key]; count > maxFindings+1 {
+		return
+	} else if count > maxFindings {
+		// It names no subject, so that what silences the others does not hide the cut.
+		f = Finding{Rule: f.Rule, Severity: f.Severity, Span: f.Span,
+			Message: fmt.Sprintf("there are over %d findings of this rule, and those from here on are left out", maxFindings)}
+	}
 	f.Message, f.Remedy = p.fitToShow(f.Message), p.fitToShow(f.Remedy)
 	f.Fixes = slices.Clone(f.Fixes)
 	for i := range f.Fixes {
@@ -119,8 +138,12 @@ func (p *Pass) Report(f Finding) {
 	p.findings = append(p.findings, &kept)
 }
 
-// maxMessage bounds a message in bytes, whatever it quotes.
-const maxMessage = 1000
+const (
+	// maxMessage bounds a message in bytes, whatever it quotes.
+	maxMessage = 1000
+	// maxFindings bounds the findings of one rule and level in a document, and so the memory that they take.
+	maxFindings = 20_000
+)
 
 // fitToShow masks secrets, and cuts the middle out of a text that is too long.
 func (p *Pass) fitToShow(text string) string {
