@@ -304,7 +304,7 @@ func TestTextsOfRandomTokens(t *testing.T) {
 	for format, own := range [][]string{
 		JSON: {`"k": `, ":", "/*", "*/", "//", `"`, `\`, "“"},
 		TOML: {" = ", "a = ", "[a]\n", "[[b]]\n", "[a.b]\n", ".", `"""`, "true", "1979-05-27 07:32:00"},
-		YAML: {"b: ", "c:", "- ", "-", "\n  ", "? ", ": ", "|", ">-", "&x ", "*x", "!t ", "!!str ", "---\n", "...\n", "<<: ", "\r", "\u2028"},
+		YAML: {"b: ", "c:", "- ", "-", "\n  ", "? ", ": ", "|", ">-", "&x ", "*x", "!t ", "!", "!!str ", "---\n", "...\n", "<<: ", "\r", "\u2028"},
 	} {
 		tokens := slices.Concat(common, own)
 		for range 3000 {
@@ -319,7 +319,7 @@ func TestTextsOfRandomTokens(t *testing.T) {
 }
 
 func TestWhatFuzzingFound(t *testing.T) {
-	for _, text := range []string{"0:\n|", "c:\u2028|", "\u2028b: a", "!t \u2028- \n", "- a: \n  - ? ", "\t{b: a}"} {
+	for _, text := range []string{"0:\n|", "0: !", "c:\u2028|", "\u2028b: a", "!t \u2028- \n", "- a: \n  - ? ", "\t{b: a}"} {
 		checkSound(t, YAML, text)
 	}
 }

@@ -77,6 +77,9 @@ func (r *yamlReader) value(node *tree.Node, n *yaml.Node, after, depth int) {
 	if !isEmpty(n) || n.Anchor != "" || n.Style&yaml.TaggedStyle != 0 {
 		start = r.skipProperties(node, n, max(r.offsetOf(n.Line, n.Column), after))
 	}
+	if isEmpty(n) && r.at(r.tokenAfter(start)) == '!' {
+		r.shared[r.root] = true // The parser does not tell whether a lone "!" is this value's tag.
+	}
 	node.Span = r.span(start, start)
 	switch {
 	case n.Kind == yaml.AliasNode:
