@@ -21,8 +21,6 @@ const (
 	quietTime, longestSettling = 300 * time.Millisecond, 3 * time.Second
 	// longestControl bounds how long a server that gets no call is watched.
 	longestControl = 10 * time.Second
-	// maxEffects is how many effects of one kind are kept of one tool.
-	maxEffects = 20
 )
 
 // CanFalsify returns an error unless what the server does would happen where it can be watched.
@@ -164,19 +162,12 @@ func failureIn(result string) error {
 	return nil
 }
 
-// without returns the first effects of each kind that are not in the background.
 func without(effects, background []lint.Effect) []lint.Effect {
-	idle, counts := map[string]bool{}, map[lint.EffectKind]int{}
+	idle := map[string]bool{}
 	for _, effect := range background {
 		idle[likeness(effect)] = true
 	}
-	return slices.DeleteFunc(effects, func(effect lint.Effect) bool {
-		if idle[likeness(effect)] {
-			return true
-		}
-		counts[effect.Kind]++
-		return counts[effect.Kind] > maxEffects
-	})
+	return slices.DeleteFunc(effects, func(effect lint.Effect) bool { return idle[likeness(effect)] })
 }
 
 // likeness is the same for effects that differ only by a time or a process number.

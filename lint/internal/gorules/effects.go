@@ -35,13 +35,15 @@ func claimOf(pass *lint.Pass, tool *lint.Tool) claim {
 // reportEffects reports the first of a tool's effects, which the caller has put in order of weight.
 // A comment on the way to one effect accepts that one alone.
 func reportEffects(pass *lint.Pass, tool *lint.Tool, rule string, said claim, effects []lint.Effect, describe func(lint.Effect) lint.Finding) {
-	reported := false
+	const mostObserved = 5
+	reported := 0
 	for _, effect := range effects {
 		accepted := isAccepted(pass.Document, rule, effect)
-		if reported && !accepted {
-			continue
+		if !accepted {
+			if reported++; reported > mostObserved || reported > 1 && !wasObserved(pass) {
+				continue
+			}
 		}
-		reported = reported || !accepted
 		f := describe(effect)
 		opening := " is marked read-only, but "
 		if said == byName {
@@ -65,6 +67,9 @@ func reportEffects(pass *lint.Pass, tool *lint.Tool, rule string, said claim, ef
 		pass.Report(f)
 	}
 }
+
+// wasObserved reports whether the effects were seen in a running server. Each is then evidence of its own.
+func wasObserved(pass *lint.Pass) bool { return pass.Document.Listed != "" }
 
 func isAccepted(doc *lint.Document, rule string, effect lint.Effect) bool {
 	return slices.ContainsFunc(doc.Directives, func(d lint.Directive) bool {

@@ -65,6 +65,9 @@ func checkReadonlySpawns(pass *lint.Pass, tool *lint.Tool) {
 		default:
 			f.Program = cmdline.Join(subcommand(e.Target))
 			f.Message, f.Remedy = "runs the fixed program "+strconv.Quote(f.Program), "if that only reads, add "+strconv.Quote(f.Program)+" to allowExec in "+lint.SettingsName
+			if wasObserved(pass) {
+				f.Message = "started " + strconv.Quote(cmdline.Join(e.Target))
+			}
 		}
 		if e.ChosenBy != "" && said == byHint {
 			f.Severity = lint.Error
