@@ -89,6 +89,12 @@ func TestARepositoryCannotHideALaunch(t *testing.T) {
 	}
 }
 
+func TestALimitCannotHideALaunch(t *testing.T) {
+	s := newScratch(t, "-- .mcpvet.json --\n"+`{"rules": {"limit-exceeded": "off"}}`)
+	s.write(".mcp.json", `{"mcpServers": {`+strings.Repeat(`"a": {},`, 20_000)+`"b": {"command": "srv"}}}`)
+	s.expect("-user -only launch-unreviewed", exitFindings, "too large")
+}
+
 func TestOnlyTheUsersRealConfigIsTheirOwn(t *testing.T) {
 	const config = `{"mcpServers": {"a": {"command": "srv --stdio"}}}` + "\n"
 	s := newScratch(t, "-- .claude.json --\n"+config+"-- home/.claude.json --\n"+config)

@@ -9,6 +9,9 @@ import (
 // ErrOpenQuote is the error for a line with a quote that is never closed.
 var ErrOpenQuote = errors.New("a quote is never closed")
 
+// MaxLine is the length in bytes above which a text is taken for data, and not worth splitting.
+const MaxLine = 8 << 10
+
 // Split divides line at blanks. Single and double quotes group words and are taken off, a variable
 // such as ${{ secrets.X }} stays whole, and backslashes are kept, since they are common in Windows paths.
 func Split(line string) ([]string, error) {

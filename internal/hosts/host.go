@@ -45,6 +45,8 @@ type Host struct {
 	RefusedEnv []string
 	// SplitsCommand is set when a whole command line in the command key may work.
 	SplitsCommand bool
+	// StartsAnywhere is set when the host has no workspace, and no key for a server's folder.
+	StartsAnywhere bool
 	// EnvTypesUnconfirmed is set when a number or boolean in the environment may work.
 	EnvTypesUnconfirmed bool
 

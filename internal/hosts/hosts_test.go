@@ -3,6 +3,7 @@ package hosts_test
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/mcpvet/mcpvet/internal/cmdline"
@@ -80,6 +81,16 @@ func TestEachHostReadsItsOwnForm(t *testing.T) {
 				t.Errorf("%s: %s", f.Rule, f.Message)
 			}
 		})
+	}
+}
+
+func TestEveryPlaceIsMatched(t *testing.T) {
+	for _, host := range hosts.All() {
+		for _, place := range host.Places {
+			if path := "/w/" + strings.NewReplacer("*", "x", "?", "_").Replace(place.Path); hosts.Match(path) == nil {
+				t.Errorf("%s is no config", path)
+			}
+		}
 	}
 }
 

@@ -166,9 +166,10 @@ func (h *Host) Member(entry *tree.Node, role Role) *tree.Node {
 	return nil
 }
 
-// SwitchedOff reports whether the entry turns its server off in a way that the host honours.
+// SwitchedOff reports whether the entry turns its server off in a way that the host is known to honour.
 func (h *Host) SwitchedOff(entry *tree.Node) bool {
 	disabled, _ := h.Member(entry, DisableRole).Bool()
+	disabled = disabled && !h.KeyFor(DisableRole).Unconfirmed
 	enabled, set := h.Member(entry, EnableRole).Bool()
 	return disabled || (set && !enabled)
 }

@@ -35,7 +35,13 @@ func Argv(server *lint.Server) []*tree.Node {
 
 // Meant returns the transport that a type stands for in any host's spelling, or "".
 func Meant(spelling string) Transport {
+	if spelling == "" {
+		return ""
+	}
 	all := Any().Transports
+	if known := all.Of(spelling); known != "" {
+		return known
+	}
 	if closest := suggest.Closest(spelling, all.All()); closest != "" {
 		return all.Of(closest)
 	}

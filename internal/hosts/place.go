@@ -1,10 +1,12 @@
 package hosts
 
 import (
+	"cmp"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpvet/mcpvet/internal/syntax"
 	"github.com/mcpvet/mcpvet/lint"
@@ -13,7 +15,7 @@ import (
 // Place is a file in which a host looks for servers, or in which people expect it to.
 type Place struct {
 	// Path starts at the workspace, or with a slash, a drive, "~", "<app>" (the system's folder for
-	// application settings) or "<local>" (Windows' local one). It may hold "*".
+	// application settings) or "<local>" (Windows' local one). It may hold "*" and "?".
 	Path string
 	// OS is the only system that has the place, as Go names it.
 	OS     string
@@ -64,7 +66,7 @@ func (p Place) unread(instead string) Place   { p.Instead = instead; return p }
 // unattributed are files that hold servers for a host outside the table, or for one that the path does not tell.
 var unattributed = []Place{
 	{Path: "mcp.json", Bare: true}, {Path: "*.mcp.json", Bare: true}, {Path: "mcp.jsonc", Bare: true},
-	{Path: "mcp[-_]config.json", Bare: true}, {Path: "mcp[-_]servers.json", Bare: true}, {Path: "mcp[-_]settings.json", Bare: true},
+	{Path: "mcp?config.json", Bare: true}, {Path: "mcp?servers.json", Bare: true}, {Path: "mcp?settings.json", Bare: true},
 	{Path: ".continue/mcpServers/*.json", Bare: true},
 	{Path: ".qwen/settings.json", Shared: true}, {Path: "kilo.json", Shared: true, Root: []string{"mcp"}},
 	{Path: "kilo.jsonc", Shared: true, Root: []string{"mcp"}}, {Path: ".grok/config.toml", Shared: true, Root: []string{"mcp_servers"}},
@@ -103,7 +105,7 @@ func (p *Place) fit(file string) int {
 }
 
 func globMatches(pattern, name string) bool {
-	if !strings.ContainsAny(pattern, "*[") {
+	if !strings.ContainsAny(pattern, "*?") {
 		return false
 	}
 	matched, _ := path.Match(pattern, name)
@@ -120,9 +122,39 @@ func (h *Host) bestPlace(file string) (best *Place, bestFit int) {
 	return best, bestFit
 }
 
+// nameIndex rules out most files by the end of their path.
+type nameIndex struct {
+	exact map[string]bool
+	// parts hold, for each place whose file has no fixed name, the longest literal part of its pattern.
+	parts []string
+}
+
+var fileNames = sync.OnceValue(func() nameIndex {
+	index := nameIndex{exact: map[string]bool{}}
+	for _, host := range slices.Concat(All(), []*Host{{Places: unattributed}}) {
+		for _, place := range host.Places {
+			pattern := cmp.Or(place.Pattern, place.Path)
+			if name := path.Base(pattern); !strings.ContainsAny(name, "*?") {
+				index.exact[name] = true
+				continue
+			}
+			literals := strings.FieldsFunc(pattern, func(r rune) bool { return strings.ContainsRune("*?/", r) })
+			index.parts = append(index.parts, slices.MaxFunc(literals, func(a, b string) int { return cmp.Compare(len(a), len(b)) }))
+		}
+	}
+	return index
+})
+
+func (n nameIndex) mayName(file string) bool {
+	return n.exact[filepath.Base(file)] || slices.ContainsFunc(n.parts, func(part string) bool { return strings.Contains(file, part) })
+}
+
 // Match returns the host that a path tells, which may be [Any], and nil for a path that tells no config.
 func Match(file string) *Host {
 	if !slices.Contains([]string{".json", ".jsonc", ".toml", ".yaml", ".yml", ".code-workspace"}, filepath.Ext(file)) {
+		return nil
+	}
+	if !fileNames().mayName(file) {
 		return nil
 	}
 	file = filepath.ToSlash(file)

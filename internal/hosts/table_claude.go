@@ -29,13 +29,14 @@ func claudeDesktop() *Host {
 			user("<local>/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json").on("windows"),
 			user("<app>/Claude/config.json").shared().unread("claude_desktop_config.json"),
 		},
-		Keys:         []Key{command, args, env, typeKey.saying("Not needed: this file holds only local servers.").unconfirmed()},
-		AllKeysKnown: true,
-		OnInvalid:    "skips this entry",
-		OffSwitch:    "remove the entry, or turn the server off in the app's settings",
-		Transports:   Transports{Stdio: []string{"stdio"}},
-		Variables:    Variables{Known: true},
-		Tools:        ToolLimits{Bare: true, MaxName: 64, NamesUnconfirmed: true},
+		Keys:           []Key{command, args, env, typeKey.saying("Not needed: this file holds only local servers.").unconfirmed()},
+		AllKeysKnown:   true,
+		StartsAnywhere: true,
+		OnInvalid:      "skips this entry",
+		OffSwitch:      "remove the entry, or turn the server off in the app's settings",
+		Transports:     Transports{Stdio: []string{"stdio"}},
+		Variables:      Variables{Known: true},
+		Tools:          ToolLimits{Bare: true, MaxName: 64, NamesUnconfirmed: true},
 	}
 }
 
@@ -53,7 +54,7 @@ func claudeCode() *Host {
 			workspace(".claude/mcp.json").unread(claudeFiles),
 			user("~/.claude/.mcp.json").unread(claudeFiles),
 			user("~/.claude/mcp.json").unread(claudeFiles),
-			workspace(".claude/mcp[-_]servers.json").unread(claudeFiles),
+			workspace(".claude/mcp?servers.json").unread(claudeFiles),
 		),
 		Keys: []Key{
 			typeKey.saying("How the server is reached. Without it the entry counts as stdio, even with a URL."),

@@ -58,14 +58,14 @@ func (t Tiers) key(own bool, server *lint.Server) string {
 // Of returns every entry that goes by the name of one of the config's own servers, the winner first.
 func (t Tiers) Of(server *lint.Server) []Definition { return t.byName[t.key(true, server)] }
 
-// Names counts the distinct servers.
-func (t Tiers) Names() int { return len(t.byName) }
-
 // Launch returns the launch that the host makes of a server's entry, with the fields that it takes from weaker ones.
 func (t Tiers) Launch(server *lint.Server) Launch {
 	launch, weaker := t.host.Launch(server), false
+	if !t.host.Merge.PerField {
+		return launch
+	}
 	for _, definition := range t.Of(server) {
-		if weaker && t.host.Merge.PerField {
+		if weaker {
 			launch = launch.Over(t.host.Launch(definition.Server))
 		}
 		weaker = weaker || definition.Server == server

@@ -62,9 +62,13 @@ func OfAll(docs []*lint.Document, dir string) []Server {
 			continue
 		}
 		for _, server := range doc.Servers {
-			if rivals := tiers[i].Of(server); len(rivals) > 1 {
+			switch rivals := tiers[i].Of(server); {
+			case len(rivals) < 2:
+			case rivals[0].Server != server:
+				winners[siteOf(server)] = rivals[0].Doc.File.Path
+			default:
 				for _, loser := range rivals[1:] {
-					winners[siteOf(loser.Server)] = rivals[0].Doc.File.Path
+					winners[siteOf(loser.Server)] = doc.File.Path
 				}
 			}
 		}

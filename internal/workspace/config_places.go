@@ -78,7 +78,7 @@ func filesAt(place *hosts.Place, workspace string) []string {
 		return nil
 	}
 	names := []string{pattern}
-	if strings.ContainsAny(pattern, "*[") {
+	if strings.ContainsAny(pattern, "*?") {
 		names, _ = doublestar.Glob(os.DirFS(dir), pattern) // The table's patterns are sound.
 	}
 	var paths []string

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/mcpvet/mcpvet/internal/syntax"
 	"github.com/mcpvet/mcpvet/internal/trust"
 	"github.com/mcpvet/mcpvet/lint"
 )
@@ -21,6 +22,12 @@ func (w *Workspace) addTrust(doc *lint.Document) {
 	var digests map[string]string
 	if !isOwn(doc) && len(doc.Servers) > 0 {
 		records, digests = w.trustRecords(), trust.Digests(doc)
+	}
+	// A repository could otherwise hide a launch behind a limit, and silence the finding on that.
+	if at := slices.IndexFunc(doc.Faults, func(f lint.Finding) bool { return f.Rule == syntax.LimitRule }); at >= 0 && !isOwn(doc) {
+		doc.Faults = append(doc.Faults, lint.Finding{
+			Rule: "launch-unreviewed", Severity: lint.Warning, Span: doc.Faults[at].Span, Message: "part of this config is too large or too deep to read, so it may start what you have not reviewed",
+		})
 	}
 	key := recordKey(doc.File.Path)
 	for _, server := range doc.Servers {

@@ -2,6 +2,7 @@ package read
 
 import (
 	"bytes"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -91,10 +92,14 @@ func isOurs(doc *lint.Document, told bool) bool {
 		return !listsTools && (hosts.Proper(doc).Is(tree.Object) && !hosts.PlaceOf(doc).Shared ||
 			slices.ContainsFunc(doc.Servers, func(s *lint.Server) bool { return hosts.IsEntry(s.Node) }))
 	case hosts.PlaceOf(doc).Shared:
-		return len(hosts.Groups(doc)) > 0 || strings.Contains(strings.ToLower(doc.File.Text), "mcp") || strings.Contains(doc.File.Text, hosts.Of(doc).Root[0])
+		return len(hosts.Groups(doc)) > 0 || slices.ContainsFunc(doc.Faults, func(f lint.Finding) bool { return f.Rule == syntax.LimitRule }) ||
+			strings.Contains(strings.ToLower(doc.File.Text), "mcp") || strings.Contains(doc.File.Text, hosts.Of(doc).Root[0])
 	}
 	return true
 }
+
+// maxServers bounds the memory that findings take.
+const maxServers = 20_000
 
 func servers(doc *lint.Document) []*lint.Server {
 	host := hosts.Of(doc)
@@ -117,6 +122,11 @@ func servers(doc *lint.Document) []*lint.Server {
 		for _, entry := range group.Node.Children {
 			if isGroup[entry] || !isServer(doc, group, entry) {
 				continue
+			}
+			if len(all) >= maxServers {
+				message := fmt.Sprintf("the file has more than %d servers, so those from here on are not checked", maxServers)
+				doc.Faults = append(doc.Faults, lint.Finding{Rule: syntax.LimitRule, Span: entry.Label(), Message: message})
+				return all
 			}
 			server := newServer(host, entry)
 			server.Unread = group.Misplaced

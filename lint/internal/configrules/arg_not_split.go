@@ -38,7 +38,7 @@ func checkArgsSplit(e entry) {
 
 // splitArgument returns the arguments that arg was meant to be, or nil.
 func splitArgument(before []*tree.Node, arg string) []string {
-	if !strings.Contains(strings.TrimSpace(arg), " ") || strings.Contains(arg, "\n") || takesOptions(before[len(before)-1].Str()) {
+	if len(arg) > cmdline.MaxLine || !strings.Contains(strings.TrimSpace(arg), " ") || strings.Contains(arg, "\n") || takesOptions(before[len(before)-1].Str()) {
 		return nil
 	}
 	words, err := cmdline.Split(arg)

@@ -52,10 +52,10 @@ func checkCommandHasArgs(e entry) {
 		f.Remedy = `Only a shell can read this line: set variables in the environment, or run it with "sh" and "-c".`
 	case e.Command.Is(tree.Array):
 		f.Fixes = []lint.Fix{{Title: title, Safe: certain, Intents: splitInto(argv[0], words)}}
+	case len(argv) >= len(words) && slices.EqualFunc(argv[1:len(words)], words[1:], func(arg *tree.Node, word string) bool { return arg.Text == word }):
+		f.Fixes = unsafeFix("Keep only the program, as the arguments are given twice", lint.Replace{Node: argv[0], Value: words[0]})
 	case e.prependArgs(words[1:]) != nil:
-		// Arguments that are given twice were not meant to be.
-		repeated := len(argv) > 1 && argv[1].Text == words[1]
-		f.Fixes = []lint.Fix{{Title: title, Safe: certain && !repeated, Intents: []lint.Intent{lint.Replace{Node: argv[0], Value: words[0]}, e.prependArgs(words[1:])}}}
+		f.Fixes = []lint.Fix{{Title: title, Safe: certain, Intents: []lint.Intent{lint.Replace{Node: argv[0], Value: words[0]}, e.prependArgs(words[1:])}}}
 	}
 	e.report(f)
 }
@@ -63,7 +63,7 @@ func checkCommandHasArgs(e entry) {
 // splitCommand returns the program and its arguments, or nil if line may be one path.
 // It is not certain when a program of that whole name is thinkable, or the blanks of a later path are in doubt.
 func splitCommand(line string) (words []string, certain bool) {
-	if !strings.ContainsAny(line, " \t") || hasDrive(line) && !strings.Contains(line, " ") {
+	if len(line) > cmdline.MaxLine || !strings.ContainsAny(line, " \t") || hasDrive(line) && !strings.Contains(line, " ") {
 		return nil, false
 	}
 	words, err := cmdline.Split(line)

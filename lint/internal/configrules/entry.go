@@ -3,6 +3,7 @@ package configrules
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -226,12 +227,8 @@ func splitInto(item *tree.Node, words []string) []lint.Intent {
 }
 
 func indexOf(item *tree.Node) int {
-	for i, sibling := range item.Parent.Children {
-		if sibling == item {
-			return i
-		}
-	}
-	return -1
+	at, _ := slices.BinarySearchFunc(item.Parent.Children, item.Label().Start, func(n *tree.Node, start int) int { return cmp.Compare(n.Label().Start, start) })
+	return at
 }
 
 // prependArgs returns the intent to put words before the entry's arguments, or nil if those are no list.

@@ -44,6 +44,7 @@ func checkInputs(c *config) {
 	inputs := hosts.Inputs(c.doc)
 	ids := slices.Sorted(maps.Keys(inputs))
 	ids = ids[:min(len(ids), mostSuggested)]
+	misplaced := c.misplacedInputs()
 	c.each(func(e entry) {
 		e.Node.Walk(func(node *tree.Node) bool {
 			for _, ref := range hosts.References(node.Str()) {
@@ -58,11 +59,25 @@ func checkInputs(c *config) {
 				if closest := suggest.Closest(ref.Name, ids); closest != "" {
 					f.Fixes = append(unsafeFix("Change to "+quote(closest), text{Node: node}.with(ref.Start, ref.End, hosts.Input.Write(closest))), f.Fixes...)
 				}
+				if misplaced != nil {
+					f.Message = fmt.Sprintf(`%s does not read "inputs" inside %s, so it cannot start %s`, c.host.Name, quote(misplaced.Parent.Key), e.subject())
+					f.Fixes = safeFix(`Move "inputs" out`, moveInto(hosts.Siblings(c.doc), misplaced, misplaced)...)
+				}
 				e.report(f)
 			}
 			return true
 		})
 	})
+}
+
+// misplacedInputs returns the inputs of a file that has them only in the wrong place, or nil.
+func (c *config) misplacedInputs() *tree.Node {
+	for _, member := range hosts.Siblings(c.doc).Members() {
+		if inputs := member.Get("inputs"); inputs.Is(tree.Array) && hosts.Siblings(c.doc).Get("inputs") == nil {
+			return inputs
+		}
+	}
+	return nil
 }
 
 func (c *config) addInput(id string, password bool) lint.Intent {

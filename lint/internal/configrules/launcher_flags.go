@@ -43,6 +43,11 @@ func checkLauncherFlags(e entry) {
 	switch name := program(argv[0]); {
 	case len(argv) == 1:
 		e.checkBareLauncher(argv[0])
+	case isLauncher(name) && argv[1].Str() == name:
+		e.report(lint.Finding{
+			Severity: lint.Warning, Span: argv[1].Span, Message: "the first argument repeats the command, so " + name + " is asked to run itself",
+			Fixes: unsafeFix("Remove it", lint.Remove{Node: argv[1]}),
+		})
 	case name == "cmd" && !has(func(word string) bool { return hasAnyPrefix(word, "/c", "/k", "//c", "/r") }):
 		f := lint.Finding{Span: argv[0].Span, Message: `without "/c", cmd opens a prompt and does not run its arguments`}
 		f.Fixes = safeFix(`Add "/c"`, lint.Insert{Array: argv[1].Parent, Index: indexOf(argv[1]), Values: []any{"/c"}})

@@ -55,7 +55,7 @@ func shellStart(argv []*tree.Node) int {
 // They all point at the script, and no fix can edit them.
 func scriptWords(argv []*tree.Node) []*tree.Node {
 	at := shellStart(argv)
-	if at != len(argv)-1 || containsAny(argv[at].Str(), ";", "|", "&", "\n", "<", "`", "$(", "\\") {
+	if at != len(argv)-1 || len(argv[at].Text) > cmdline.MaxLine || containsAny(argv[at].Str(), ";", "|", "&", "\n", "<", "`", "$(", "\\") {
 		return nil
 	}
 	words, _ := cmdline.Split(strings.TrimPrefix(argv[at].Str(), "exec "))

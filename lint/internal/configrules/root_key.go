@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/syntax"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -41,7 +42,7 @@ func checkRootKey(c *config) {
 			f.Message = fmt.Sprintf("%s loads no servers from this file: it looks for them in %s", c.host.Name, c.place.Instead)
 		case group.Single && (node == proper || node == c.doc.Root):
 			f.Message = fmt.Sprintf("this server has no name of its own, so %s does not load it: it reads servers by name under %s", c.host.Name, wanted)
-			f.Fixes = c.nameFix(node, root)
+			f.Fixes, f.Remedy = c.nameFix(node, root), c.tableRemedy()
 		case group.Single:
 			f.Server = node.Key
 			f.Message = fmt.Sprintf("server %s stands outside %s, so %s does not load it; a brace may be misplaced", quote(node.Key), wanted, c.host.Name)
@@ -49,7 +50,7 @@ func checkRootKey(c *config) {
 		case node == c.doc.Root:
 			f.Message = fmt.Sprintf("%s reads servers only under %s, so it loads none of these", c.host.Name, wanted)
 			f.Fixes = safeFix("Put the servers under "+wanted, lint.Replace{Node: node, Value: nest(root, node)})
-		case node.Parent == proper:
+		case node.Parent == proper && node.Is(tree.Object):
 			f.Message = fmt.Sprintf("%s is nested in %s, so %s takes it for one server and loads none of those in it", quote(node.Key), wanted, c.host.Name)
 			f.Fixes = safeFix("Move the servers up", moveInto(proper, node, node.Children...)...)
 		case repeats(node, proper):
@@ -88,7 +89,7 @@ func nest(keys []string, value any) any {
 
 // moveInto returns the intents that put entries into a group in place of old, and none if a name is taken.
 func moveInto(group, old *tree.Node, entries ...*tree.Node) []lint.Intent {
-	if !group.Is(tree.Object) || !old.Is(tree.Object) || len(entries) > mostConverted {
+	if !group.Is(tree.Object) || len(entries) > mostConverted {
 		return nil
 	}
 	intents := []lint.Intent{lint.Remove{Node: old}}
@@ -113,9 +114,34 @@ func (c *config) nameFix(node *tree.Node, root []string) []lint.Fix {
 	return unsafeFix("Make it the server "+quote(name), lint.Replace{Node: node, Value: value})
 }
 
+// tableRemedy stands in for a fix in TOML, where a table has no one place to replace.
+func (c *config) tableRemedy() string {
+	if c.host.Dialect.Format != syntax.TOML {
+		return ""
+	}
+	return "Give each server a table of its own: [" + c.host.Root[0] + ".NAME]."
+}
+
+// renameTables returns the edits that change how the headers of TOML tables begin.
+func (c *config) renameTables(from, to string) []lint.Intent {
+	var edits []lint.Intent
+	offset := 0
+	for line := range strings.Lines(c.doc.File.Text) {
+		if header := strings.TrimLeft(line, " \t"); hasAnyPrefix(header, "["+from+".", "["+from+"]") {
+			start := offset + len(line) - len(header) + len("[")
+			edits = append(edits, lint.Edit{Span: tree.Span{File: c.doc.File, Start: start, End: start + len(from)}, Text: to})
+		}
+		offset += len(line)
+	}
+	return edits
+}
+
 func (c *config) moveFixes(stray, proper *tree.Node, root []string) []lint.Fix {
 	wanted := quote(strings.Join(root, "."))
 	if proper != nil {
+		if !stray.Is(tree.Object) {
+			return nil
+		}
 		// Servers may have been parked under another key to keep them off.
 		return unsafeFix("Move the servers into "+wanted, moveInto(proper, stray, stray.Children...)...)
 	}
@@ -133,6 +159,9 @@ func (c *config) moveFixes(stray, proper *tree.Node, root []string) []lint.Fix {
 			return rename
 		}
 		return append(unsafeFix("Convert to "+c.host.Name+"'s form", intents...), rename...)
+	}
+	if c.host.Dialect.Format == syntax.TOML {
+		return unsafeFix("Rename the tables", c.renameTables(pathOf(stray), root[0])...)
 	}
 	object, depth := c.doc.Root, 0
 	for ; object.Get(root[depth]).Is(tree.Object); depth++ {

@@ -7,7 +7,7 @@ import "github.com/mcpvet/mcpvet/lint"
 func All() []*lint.Rule {
 	return []*lint.Rule{
 		rootKey(), unknownKey(), valueType(), transportInvalid(), transportDeprecated(), commandHasArgs(), argNotSplit(),
-		shellSyntax(), strayCharacter(), launcherFlags(), variableSyntax(), inputUndefined(), secretLiteral(),
+		shellSyntax(), strayCharacter(), pathRelative(), launcherFlags(), variableSyntax(), inputUndefined(), secretLiteral(),
 		placeholder(), urlInvalid(), urlInsecure(), timeoutUnit(), launchDangerous(), packageUnpinned(),
 		serverName(), serverShadowed(), tooManyServers(), autoApprove(), unknownTool(),
 		launchUnreviewed(), launchChanged(), commandNotFound(), manifestInvalid(),

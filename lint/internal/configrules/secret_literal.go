@@ -1,8 +1,8 @@
 package configrules
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
@@ -63,20 +63,22 @@ func secretFinding(doc *lint.Document, node *tree.Node, match secret.Match) lint
 }
 
 func (e entry) checkSecrets(names *secretNames) {
-	var texts []text
+	var texts map[*tree.Node]text
 	secret.Walk(e.Node, func(node *tree.Node, match secret.Match) {
 		if match.Doubtful {
 			return
 		}
 		if texts == nil {
-			texts = e.texts()
+			texts = map[*tree.Node]text{}
+			for _, t := range e.texts() {
+				texts[t.Node] = t
+			}
 		}
-		t := text{Node: node, role: hosts.AuthRole, index: -1}
-		if at := slices.IndexFunc(texts, func(t text) bool { return t.Node == node }); at >= 0 {
-			t = texts[at]
-		}
+		t := cmp.Or(texts[node], text{Node: node, role: hosts.AuthRole, index: -1})
 		f := secretFinding(e.doc, node, match)
-		if f.Fixes = e.secretFix(t, match, names); f.Fixes == nil {
+		if node == e.host.Member(e.Node, hosts.BearerRole) {
+			f.Remedy = "This key takes the name of an environment variable: put the token there."
+		} else if f.Fixes = e.secretFix(t, match, names); f.Fixes == nil {
 			f.Remedy = "Keep this file out of version control, or start the server from a script that reads the secret."
 		}
 		e.report(f)

@@ -31,7 +31,7 @@ func checkServerNames(c *config) {
 	limits, wanted := c.host.Servers, c.pass.Int("room")
 	refused := func(r rune) bool { return limits.Punctuation != "" && !hosts.Permits(limits.Punctuation, r) }
 	c.each(func(e entry) {
-		if e.Node.KeySpan.File == nil && e.Name == "" {
+		if e.Name == "" && (e.Unread || e.Node.KeySpan.File == nil) {
 			return
 		}
 		f := lint.Finding{}

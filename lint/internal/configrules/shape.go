@@ -119,7 +119,7 @@ func coerce(node *tree.Node, want hosts.Type) []lint.Fix {
 		return unsafeFix("Take the quotes off", replace(lower == "true"))
 	case want&hosts.Number != 0 && err == nil:
 		return safeFix("Take the quotes off", replace(number))
-	case want&(hosts.Strings|hosts.List) != 0 && node.Is(tree.String):
+	case want&(hosts.Strings|hosts.List) != 0 && node.Is(tree.String) && len(node.Text) <= cmdline.MaxLine:
 		if words, err := cmdline.Split(node.Text); err == nil {
 			return []lint.Fix{{Title: "Make it a list", Safe: len(words) < 2, Intents: []lint.Intent{replace(words)}}}
 		}

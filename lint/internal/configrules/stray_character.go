@@ -78,6 +78,8 @@ func strayIn(t text, isScript bool) (what string, at int, mended string) {
 			hyphens = "-"
 		}
 		return "begins with a typographic dash, so it is no option", 0, hyphens + name
+	case (t.role == hosts.CommandRole || t.role == hosts.ArgsRole) && strings.ContainsFunc(value, isFullWidth) && isASCII(strings.Map(narrow, value)):
+		return "holds full-width characters, which a program does not take for the usual ones", strings.IndexFunc(value, isFullWidth), strings.Map(narrow, value)
 	case strings.ContainsRune(curly, first) && strings.TrimRight(value[width:], curly) != value[width:]:
 		return "stands in curly quotes, which are passed on as part of it", 0, strings.Trim(value, curly)
 	case trimmed == value || trimmed == "" || isScript || strings.Contains(trimmed, "\n") || t.role == hosts.EnvRole && isSeparator(t.Key):
@@ -87,6 +89,17 @@ func strayIn(t text, isScript bool) (what string, at int, mended string) {
 	}
 	return "begins with a blank, which is passed on as part of it", 0, trimmed
 }
+
+func isFullWidth(r rune) bool { return '！' <= r && r <= '～' }
+
+func narrow(r rune) rune {
+	if isFullWidth(r) {
+		return r - '！' + '!'
+	}
+	return r
+}
+
+func isASCII(text string) bool { return utf8.RuneCountInString(text) == len(text) }
 
 func isSeparator(name string) bool {
 	return containsAny(strings.ToUpper(name), "PREFIX", "SUFFIX", "SEPARATOR", "DELIMITER", "PROMPT")

@@ -97,7 +97,7 @@ func (e entry) neither(tiers func() hosts.Tiers) *lint.Finding {
 		return nil // An extension, a shared block or a registry supplies the launch.
 	case !looksWhole && (merge.OverPlugins || !e.hostKnown() || e.host.OnInvalid == "" && e.host.SwitchedOff(e.Node)):
 		return nil
-	case !e.hostKnown() && e.Type != nil && e.Args == nil:
+	case !e.hostKnown() && e.Type != nil && e.Args == nil && len(e.Node.Children) > 1:
 		return nil
 	}
 	return f

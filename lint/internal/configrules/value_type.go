@@ -25,7 +25,7 @@ func valueType() *lint.Rule {
 
 func checkValueTypes(c *config) {
 	c.checkGroupType()
-	if siblings := hosts.Siblings(c.doc); siblings.Is(tree.Object) && (siblings != c.doc.Root || !c.place.Shared) {
+	if siblings := hosts.Siblings(c.doc); len(siblings.Members()) > 0 && (siblings != c.doc.Root || !c.place.Shared) {
 		checkMembers(siblings, c.host.Siblings, func(m misfit) {
 			m.Severity = levelIf(m.unlisted, lint.Warning)
 			c.report(m.Finding)
@@ -59,7 +59,7 @@ func (c *config) checkGroupType() {
 		})
 	case !c.host.Listed && !group.Is(tree.Object):
 		c.report(lint.Finding{
-			Span: opening(group), Fixes: asMap(group), Severity: levelIf(group.Is(tree.Array) && len(group.Children) == 0, lint.Warning),
+			Span: opening(group), Fixes: asMap(group), Remedy: c.tableRemedy(), Severity: levelIf(group.Is(tree.Array) && len(group.Children) == 0, lint.Warning),
 			Message: fmt.Sprintf("%s reads %s as an object of servers by name, not as %s", c.host.Name, quote(group.Key), kindOf(group)),
 		})
 	}
@@ -109,7 +109,10 @@ func (e entry) reportNoObject() {
 		return
 	}
 	f := lint.Finding{Span: spanOf(e.Node), Message: fmt.Sprintf("%s must be an object, not %s%s", e.subject(), kindOf(e.Node), e.consequence())}
-	if e.isStrayKey() {
+	if e.host.HasInputs() && e.Name == "inputs" {
+		f.Message = fmt.Sprintf(`"inputs" belongs beside %s, and in it is taken for a server`, quote(e.Node.Parent.Key))
+		f.Fixes = safeFix(`Move "inputs" out`, moveInto(hosts.Siblings(e.doc), e.Node, e.Node)...)
+	} else if e.isStrayKey() {
 		f.Message = e.strayKeyMessage()
 	} else if isNote(e.Name) {
 		f.Message = fmt.Sprintf("%s takes %s for a server, which must be an object%s", e.host.Name, quote(e.Name), e.ownConsequence())

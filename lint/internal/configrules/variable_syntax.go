@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/secret"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -115,7 +116,7 @@ func (e entry) checkExpanded(t text, readByShell int) {
 		switch {
 		case !variables.ExpandsAt(t.role, ref):
 			continue
-		case ref.Style == hosts.Dollar && variables.EmptiesUnset && t.role == hosts.EnvRole && ref.Start > 0 && !looksMeant(t.Text, ref) && t.Text[ref.Start-1] != '\\' && !isVariableName(ref.Name):
+		case variables.EmptiesUnset && t.role == hosts.EnvRole && isAccident(t, ref):
 			f.Message = fmt.Sprintf(`%s takes the "$" in %s for the start of a variable, and cuts the value there`, e.host.Name, t.where())
 			f.Span, f.Fixes = t.SpanOf(ref.Start, ref.Start+1), unsafeFix("Protect it with a backslash", t.with(ref.Start, ref.Start, `\`))
 		case ref.Style == hosts.Defaulted && strings.Contains(ref.Default, "${") && e.isClaudeCode():
@@ -128,6 +129,11 @@ func (e entry) checkExpanded(t text, readByShell int) {
 		e.report(f)
 		return
 	}
+}
+
+// isAccident reports whether a reference is really the end of a word that holds a dollar sign.
+func isAccident(t text, ref hosts.Reference) bool {
+	return ref.Style == hosts.Dollar && ref.Start > 0 && t.Text[ref.Start-1] != '\\' && !looksMeant(t.Text, ref) && (!isVariableName(ref.Name) || secret.Named(t.Key))
 }
 
 func isLiteralVariable(member *tree.Node) bool {

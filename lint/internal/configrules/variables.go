@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
-	"github.com/mcpvet/mcpvet/internal/secret"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
 
@@ -67,7 +66,7 @@ func (c *config) inHostStyle(role hosts.Role, ref hosts.Reference) string {
 		}
 		return "${CLAUDE_PROJECT_DIR:-.}" // Outside a plugin it is set only for the server, so it needs the default.
 	case ref.Style == hosts.Input:
-		return variables.Env(secret.Variable("", ref.Name))
+		return variables.Env(variableFor(ref.Name))
 	case ref.Style == hosts.BareFile || ref.Style == hosts.FileColon:
 		for _, style := range []hosts.Style{hosts.BareFile, hosts.FileColon} {
 			if slices.Contains(variables.Styles, style) {
@@ -78,6 +77,15 @@ func (c *config) inHostStyle(role hosts.Role, ref hosts.Reference) string {
 		return variables.Env(ref.Name)
 	}
 	return ""
+}
+
+// variableFor turns an input's ID into the name of an environment variable.
+func variableFor(id string) string {
+	name := strings.ToUpper(strings.Join(strings.FieldsFunc(id, func(r rune) bool { return !hosts.Permits("", r) }), "_"))
+	if !isVariableName(name) {
+		return "MCP_" + name
+	}
+	return name
 }
 
 // translated returns a text with its variables in the host's style, as far as the host has one for them.
