@@ -2,7 +2,6 @@ package lint
 
 import (
 	"strings"
-	"sync/atomic"
 
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -41,8 +40,6 @@ type Document struct {
 	Secrets    []Secret
 	Renderer   Renderer
 	Surroundings
-
-	masker atomic.Pointer[masker]
 }
 
 // Directive is a comment of the form "mcpvet:ignore RULE reason".

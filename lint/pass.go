@@ -20,6 +20,7 @@ type Pass struct {
 	tool     *Tool
 	server   *Server
 	traits   map[traitsKey]*traits.Traits
+	mask     func(string) string
 	findings []*Finding
 	counts   map[countKey]int
 }
@@ -36,7 +37,7 @@ type countKey struct {
 
 func newPass(doc *Document, settings *Settings) *Pass {
 	return &Pass{
-		Document: doc, Settings: settings, scopes: newScopes(settings),
+		Document: doc, Settings: settings, scopes: newScopes(settings), mask: newMasker(doc.Secrets),
 		traits: make(map[traitsKey]*traits.Traits, len(doc.Tools)), counts: map[countKey]int{},
 	}
 }
@@ -147,7 +148,7 @@ const (
 
 // fitToShow masks secrets, and cuts the middle out of a text that is too long.
 func (p *Pass) fitToShow(text string) string {
-	if text = p.Document.Mask(text); len(text) > maxMessage {
+	if text = p.mask(text); len(text) > maxMessage {
 		return strings.ToValidUTF8(text[:maxMessage/2]+"…"+text[len(text)-maxMessage/2:], "")
 	}
 	return text

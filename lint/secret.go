@@ -17,26 +17,22 @@ type Secret struct {
 // Masked stands in for a secret wherever one would be shown.
 const Masked = "********"
 
-// masker replaces so many secrets in one pass over a text.
-type masker struct {
-	*strings.Replacer
-	secrets int
-}
-
 // Mask hides the document's secrets in text, as decoded and as written.
 func (d *Document) Mask(text string) string {
-	if len(d.Secrets) == 0 {
-		return text
+	var present []Secret
+	for _, secret := range d.Secrets {
+		if strings.Contains(text, secret.Text) || strings.Contains(text, secret.Span.Text()) {
+			present = append(present, secret)
+		}
 	}
-	m := d.masker.Load()
-	if m == nil || m.secrets != len(d.Secrets) {
-		m = newMasker(d.Secrets)
-		d.masker.Store(m)
-	}
-	return m.Replace(text)
+	return newMasker(present)(text)
 }
 
-func newMasker(secrets []Secret) *masker {
+// newMasker returns a function that hides any number of secrets in one pass over a text.
+func newMasker(secrets []Secret) func(string) string {
+	if len(secrets) == 0 {
+		return func(text string) string { return text }
+	}
 	var forms, pairs []string
 	for _, secret := range secrets {
 		forms = append(forms, secret.Text, secret.Span.Text())
@@ -48,5 +44,5 @@ func newMasker(secrets []Secret) *masker {
 			pairs = append(pairs, form, Masked)
 		}
 	}
-	return &masker{strings.NewReplacer(pairs...), len(secrets)}
+	return strings.NewReplacer(pairs...).Replace
 }

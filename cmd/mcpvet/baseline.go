@@ -11,7 +11,7 @@ import (
 
 	"github.com/mcpvet/mcpvet/internal/atomicfile"
 	"github.com/mcpvet/mcpvet/internal/baseline"
-	"github.com/mcpvet/mcpvet/internal/report"
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/internal/workspace"
 	"github.com/mcpvet/mcpvet/lint"
 )
@@ -44,7 +44,7 @@ func (c *checker) writeBaseline(a *app, args []string, path string, prune bool) 
 		return err
 	}
 	if prune && len(old.Entries) == 0 {
-		return a.print(fmt.Sprintf("Nothing to prune: %s accepts no finding.\n", report.Text(report.Path(a.dir, old.Path))))
+		return a.print(fmt.Sprintf("Nothing to prune: %s accepts no finding.\n", display.Text(display.Path(a.dir, old.Path))))
 	}
 	results := c.checkAll(a, in)
 	if a.reportProblems(in); a.failed {
@@ -62,7 +62,7 @@ func (c *checker) writeBaseline(a *app, args []string, path string, prune bool) 
 		return err
 	}
 	return a.print(fmt.Sprintf("%s accepts %s: %d added, %d removed.\n",
-		report.Text(report.Path(a.dir, next.Path)), report.Count(next.Len(), "finding"), added, old.Len()+added-next.Len()))
+		display.Text(display.Path(a.dir, next.Path)), display.Count(next.Len(), "finding"), added, old.Len()+added-next.Len()))
 }
 
 // currentBaseline returns the baseline to update, which is empty when there is none yet.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/mcpvet/mcpvet/internal/atomicfile"
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/internal/fixer"
 	"github.com/mcpvet/mcpvet/internal/report"
 	"github.com/mcpvet/mcpvet/internal/syntax"
@@ -34,7 +35,7 @@ func (c *checker) mend(a *app, in *inputs, src *source) (checked, error) {
 	}
 	for _, path := range slices.Sorted(maps.Keys(changes)) {
 		if c.diff {
-			before.diff += report.Diff(src.doc, report.Path(a.dir, path), changes[path].Before, changes[path].After)
+			before.diff += report.Diff(src.doc, display.Path(a.dir, path), changes[path].Before, changes[path].After)
 		} else if writeErr := src.store(path, changes[path]); writeErr != nil {
 			err = errors.Join(err, writeErr)
 		} else {

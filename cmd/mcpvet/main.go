@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/mcpvet/mcpvet/internal/report"
+	"github.com/mcpvet/mcpvet/internal/display"
 )
 
 const (
@@ -97,7 +97,7 @@ func (a *app) parse(flags *flag.FlagSet, args []string) (rest []string, err erro
 func (a *app) fail(err error) {
 	a.failed = true
 	if pathErr, ok := err.(*fs.PathError); ok {
-		err = fmt.Errorf("%s: %w", report.Path(a.dir, pathErr.Path), pathErr.Err)
+		err = fmt.Errorf("%s: %w", display.Path(a.dir, pathErr.Path), pathErr.Err)
 	}
 	a.note("%v", err)
 }
@@ -106,7 +106,7 @@ func (a *app) fail(err error) {
 func (a *app) note(format string, args ...any) {
 	text := strings.ReplaceAll(fmt.Sprintf(format, args...), a.dir+string(os.PathSeparator), "")
 	for line := range strings.Lines(text) {
-		_, _ = fmt.Fprintln(a.stderr, "mcpvet:", report.Text(strings.TrimSpace(line)))
+		_, _ = fmt.Fprintln(a.stderr, "mcpvet:", display.Text(strings.TrimSpace(line)))
 	}
 }
 

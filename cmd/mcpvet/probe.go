@@ -14,8 +14,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/internal/probe"
-	"github.com/mcpvet/mcpvet/internal/report"
 	"github.com/mcpvet/mcpvet/internal/workspace"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/read"
@@ -140,7 +140,7 @@ func (a *app) saveTools(listing *probe.Listing, doc *lint.Document, findings []l
 		a.fail(err)
 		return findings, false
 	}
-	a.note("saved %s in %s", report.Count(len(doc.Tools), "tool"), doc.File.Path)
+	a.note("saved %s in %s", display.Count(len(doc.Tools), "tool"), doc.File.Path)
 	return slices.DeleteFunc(findings, func(f lint.Finding) bool {
 		if f.Rule == "tool-changed" {
 			a.note("accepted: %s", f.Message)
@@ -165,7 +165,7 @@ func (a *app) progress(step string) {
 		return
 	}
 	if step != "" {
-		step = fmt.Sprintf("mcpvet: %.60s…", report.Text(strings.TrimSpace(step)))
+		step = fmt.Sprintf("mcpvet: %.60s…", display.Text(strings.TrimSpace(step)))
 	}
 	_, _ = fmt.Fprint(a.stderr, "\r\x1b[K", step)
 }

@@ -11,9 +11,9 @@ import (
 	"unicode"
 
 	"github.com/mcpvet/mcpvet/internal/cmdline"
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/internal/hosts"
 	"github.com/mcpvet/mcpvet/internal/probe"
-	"github.com/mcpvet/mcpvet/internal/report"
 	"github.com/mcpvet/mcpvet/internal/secret"
 	"github.com/mcpvet/mcpvet/internal/serverlist"
 	"github.com/mcpvet/mcpvet/internal/workspace"
@@ -66,7 +66,7 @@ func (a *app) confirm(doc *lint.Document, server *lint.Server) error {
 	}
 	if !isTerminal(a.stdin) || !isTerminal(a.stderr) {
 		return fmt.Errorf("this repository's server is not trusted, so nothing was started or contacted; once you have read it, run: %s",
-			cmdline.Join([]string{"mcpvet", "trust", report.Path(a.dir, doc.File.Path), doc.Mask(server.Name)}))
+			cmdline.Join([]string{"mcpvet", "trust", display.Path(a.dir, doc.File.Path), doc.Mask(server.Name)}))
 	}
 	_, _ = fmt.Fprint(a.stderr, "Anyone may have written this. Go on, this once? [y/N] ")
 	answer, _ := bufio.NewReader(a.stdin).ReadString('\n') // No answer is a no.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/internal/manual"
-	"github.com/mcpvet/mcpvet/internal/report"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/rules"
 )
@@ -24,7 +24,7 @@ func rulesCommand() command {
 				case len(args) > 0:
 					return errors.New(`rules takes no argument; for one rule, run "mcpvet explain RULE"`)
 				case format == "json":
-					return report.JSON(a.stdout, rulesAsJSON())
+					return display.JSON(a.stdout, rulesAsJSON())
 				}
 				return a.print(rulesAsText())
 			}

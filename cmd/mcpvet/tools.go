@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/internal/position"
-	"github.com/mcpvet/mcpvet/internal/report"
 	"github.com/mcpvet/mcpvet/internal/syntax"
 	"github.com/mcpvet/mcpvet/internal/toollist"
 	"github.com/mcpvet/mcpvet/internal/workspace"
@@ -66,7 +66,7 @@ func (a *app) toolEntries(in *inputs, src *source) []toollist.Entry {
 			mappers[span.File] = position.NewMapper(span.File.Text)
 		}
 		line, _ := mappers[span.File].Position(span.Start, position.Bytes)
-		path := report.Path(a.dir, span.File.Path)
+		path := display.Path(a.dir, span.File.Path)
 		verbs := in.ws.Linter(filepath.Dir(span.File.Path)).Settings.Verbs
 		entries = append(entries, toollist.Entry{
 			Tool:   tool,

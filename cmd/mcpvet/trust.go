@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mcpvet/mcpvet/internal/report"
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/internal/serverlist"
 	"github.com/mcpvet/mcpvet/internal/suggest"
 	"github.com/mcpvet/mcpvet/internal/workspace"
@@ -97,7 +97,7 @@ func (a *app) forget(path string, names []string, format string) error {
 	case err != nil:
 		return err
 	case format == "json":
-		return report.JSON(a.stdout, map[string][]string{"forgotten": append([]string{}, forgotten...)})
+		return display.JSON(a.stdout, map[string][]string{"forgotten": append([]string{}, forgotten...)})
 	}
-	return a.print(fmt.Sprintf("Forgot %s of %s.\n", report.Count(len(forgotten), "server"), report.Text(report.Path(a.dir, path))))
+	return a.print(fmt.Sprintf("Forgot %s of %s.\n", display.Count(len(forgotten), "server"), display.Text(display.Path(a.dir, path))))
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mcpvet/mcpvet/internal/report"
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/lint"
 )
 
@@ -38,6 +38,6 @@ func (e *Experiment) String() string {
 		}
 	}
 	lines := []string{fmt.Sprintf("called %s with readOnlyHint: %d with effects, %d with none seen, %d untested",
-		report.Count(len(e.Trials), "tool"), active, len(e.Trials)-active-len(untested), len(untested))}
+		display.Count(len(e.Trials), "tool"), active, len(e.Trials)-active-len(untested), len(untested))}
 	return strings.Join(append(append(lines, untested...), e.Caveats...), "\n")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/internal/secret"
 	"github.com/mcpvet/mcpvet/lint"
 )
@@ -13,13 +14,13 @@ import (
 // Diff returns a unified diff of one of doc's files. With a secret or a control character
 // in its lines it is for reading only, and does not apply as a patch.
 func Diff(doc *lint.Document, path, before, after string) string {
-	path = Text(filepath.ToSlash(path))
+	path = display.Text(filepath.ToSlash(path))
 	var out strings.Builder
 	for line := range strings.Lines(udiff.Unified("a/"+path, "b/"+path, before, after)) {
 		text := strings.TrimRight(line, "\r\n")
 		fields := strings.Split(mask(doc, text), "\t")
 		for n, field := range fields {
-			fields[n] = Escape(field)
+			fields[n] = display.Escape(field)
 		}
 		shown := strings.Join(fields, "\t")
 		if strings.HasPrefix(strings.TrimSpace(shown), "::") {

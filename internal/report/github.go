@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/lint"
 )
 
@@ -15,7 +16,7 @@ func (r *Report) writeGitHub(out *strings.Builder) {
 		if i.Severity == lint.Info {
 			command = "notice"
 		}
-		fmt.Fprintf(out, "::%s file=%s,line=%d,endLine=%d", command, property.Replace(Text(at.File)), at.Line, at.EndLine)
+		fmt.Fprintf(out, "::%s file=%s,line=%d,endLine=%d", command, property.Replace(display.Text(at.File)), at.Line, at.EndLine)
 		// GitHub takes columns only within one line.
 		if at.Line == at.EndLine {
 			fmt.Fprintf(out, ",col=%d,endColumn=%d", at.Column, at.EndColumn)

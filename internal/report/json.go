@@ -1,6 +1,10 @@
 package report
 
-import "io"
+import (
+	"io"
+
+	"github.com/mcpvet/mcpvet/internal/display"
+)
 
 type jsonFinding struct {
 	Rule     string `json:"rule"`
@@ -41,5 +45,5 @@ func (r *Report) writeJSON(w io.Writer) error {
 		}
 		findings[n] = f
 	}
-	return JSON(w, map[string]any{"findings": findings})
+	return display.JSON(w, map[string]any{"findings": findings})
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/internal/position"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
@@ -87,15 +88,6 @@ func (r *Report) Write(w io.Writer, format string) error {
 	return err
 }
 
-// Path returns path as it is shown from dir: relative when it lies under it or beside it.
-func Path(dir, path string) string {
-	relative, err := filepath.Rel(dir, path)
-	if err != nil || strings.HasPrefix(relative, filepath.Join("..", "..")) {
-		return path
-	}
-	return relative
-}
-
 // place is a span as people count: from 1, and in characters.
 type place struct {
 	File      string `json:"file"`
@@ -115,7 +107,7 @@ func (r *Report) place(span tree.Span) place {
 		}
 		return line + 1, column + 1
 	}
-	p := place{File: filepath.ToSlash(Path(r.Dir, span.File.Path))}
+	p := place{File: filepath.ToSlash(display.Path(r.Dir, span.File.Path))}
 	p.Line, p.Column = at(span.Start)
 	p.EndLine, p.EndColumn = at(span.End)
 	return p
@@ -155,17 +147,9 @@ func (i item) related() []lint.Related {
 // fullMessage is the message for formats that have no place of their own for the remedy.
 func (i item) fullMessage() string {
 	if i.Remedy == "" {
-		return Text(i.Message)
+		return display.Text(i.Message)
 	}
-	return Text(i.Message) + "\n" + Text(i.Remedy)
-}
-
-// Count returns "1 tool" or "2 tools".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return display.Text(i.Message) + "\n" + display.Text(i.Remedy)
 }
 
 func byCount(counts map[string]int) func(a, b string) int {

@@ -12,6 +12,7 @@ import (
 	"github.com/owenrumney/go-sarif/v3/pkg/report/v210/sarif"
 
 	"github.com/mcpvet/mcpvet/internal/baseline"
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/internal/version"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
@@ -31,7 +32,7 @@ func (r *Report) writeSARIF(w io.Writer) error {
 		AddInvocation(sarif.NewInvocation().WithExecutionSuccessful(!r.Incomplete))
 	seen := map[baseline.Key]int{}
 	for _, i := range r.items {
-		key := baseline.KeyOf(i.doc, i.Finding, Path(r.Dir, i.Span.File.Path))
+		key := baseline.KeyOf(i.doc, i.Finding, display.Path(r.Dir, i.Span.File.Path))
 		seen[key]++
 		result := r.sarifResult(i).WithRuleIndex(ruleIndex[i.Rule])
 		result.PartialFingerprints = map[string]string{"mcpvet/v1": fmt.Sprintf("%.16x:%d", sha256.Sum256(fmt.Appendf(nil, "%q", key)), seen[key])}
@@ -39,14 +40,14 @@ func (r *Report) writeSARIF(w io.Writer) error {
 	}
 	log := sarif.NewReport()
 	log.AddRun(run)
-	return JSON(w, log)
+	return display.JSON(w, log)
 }
 
 func (r *Report) sarifResult(i item) *sarif.Result {
 	result := sarif.NewResult().WithRuleID(i.Rule).WithLevel(sarifLevel(i.Severity)).
 		WithMessage(sarifMessage(i.fullMessage())).AddLocation(r.sarifLocation(i.Span))
 	for n, related := range i.related() {
-		result.AddRelatedLocation(r.sarifLocation(related.Span).WithID(n).WithMessage(sarifMessage(Text(related.Message))))
+		result.AddRelatedLocation(r.sarifLocation(related.Span).WithID(n).WithMessage(sarifMessage(display.Text(related.Message))))
 	}
 	for _, fix := range i.offers() {
 		if !slices.ContainsFunc(fix.edits, func(edit lint.Edit) bool { return !fitForSARIF(i.doc, edit) }) {
@@ -63,7 +64,7 @@ func fitForSARIF(doc *lint.Document, edit lint.Edit) bool {
 }
 
 func (r *Report) sarifFix(fix offer) *sarif.Fix {
-	result := sarif.NewFix().WithDescription(sarifMessage(Text(fix.Title)))
+	result := sarif.NewFix().WithDescription(sarifMessage(display.Text(fix.Title)))
 	changes := map[*tree.File]*sarif.ArtifactChange{}
 	for _, edit := range fix.edits {
 		at := r.sarifLocation(edit.Span).PhysicalLocation

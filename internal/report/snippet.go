@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -37,7 +38,7 @@ func (r *Report) snippet(i item, line int) (text string, indent, underline int) 
 		}
 		after = keepStart(after, shownAfter)
 	}
-	printable := func(s string) string { return Escape(strings.ReplaceAll(s, "\t", " ")) }
+	printable := func(s string) string { return display.Escape(strings.ReplaceAll(s, "\t", " ")) }
 	return printable(before + guilty + after), columns(printable(before)), max(columns(printable(guilty)), 1)
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/lint"
 )
 
@@ -46,7 +47,7 @@ func (r *Report) writeText(out *strings.Builder) {
 		r.writeRuleCounts(out)
 	}
 	if leftOut > 0 {
-		fmt.Fprintf(out, "Not shown: %s past the first %d of a rule in a file. -format json lists them all.\n", Count(leftOut, "finding"), maxRepeats)
+		fmt.Fprintf(out, "Not shown: %s past the first %d of a rule in a file. -format json lists them all.\n", display.Count(leftOut, "finding"), maxRepeats)
 	}
 	r.writeTotals(out)
 }
@@ -54,7 +55,7 @@ func (r *Report) writeText(out *strings.Builder) {
 func (r *Report) writeFinding(out *strings.Builder, i item) {
 	at := r.place(i.Span)
 	level := levelStyles[i.Severity]
-	fmt.Fprintf(out, "%s: %s: %s %s\n", r.paint(bold, at.String()), r.paint(level, i.Severity.String()), Text(i.Message), r.paint(faint, "["+i.Rule+"]"))
+	fmt.Fprintf(out, "%s: %s: %s %s\n", r.paint(bold, at.String()), r.paint(level, i.Severity.String()), display.Text(i.Message), r.paint(faint, "["+i.Rule+"]"))
 	number := fmt.Sprintf("%4d", at.Line)
 	margin := strings.Repeat(" ", len(number))
 	if line, indent, width := r.snippet(i, at.Line-1); line != "" {
@@ -63,28 +64,28 @@ func (r *Report) writeFinding(out *strings.Builder, i item) {
 	}
 	note := func(label, text string) { fmt.Fprintf(out, "%s %s %s\n", margin, r.paint(faint, "= "+label+":"), text) }
 	for _, related := range i.related() {
-		note("see", r.place(related.Span).String()+": "+Text(related.Message))
+		note("see", r.place(related.Span).String()+": "+display.Text(related.Message))
 	}
 	for n, fix := range i.offers() {
 		switch {
 		case n > 0:
-			note("or", Text(fix.Title))
+			note("or", display.Text(fix.Title))
 		case fix.Manual:
-			note("fix in the editor", Text(fix.Title))
+			note("fix in the editor", display.Text(fix.Title))
 		case fix.Safe:
-			note("fix", Text(fix.Title))
+			note("fix", display.Text(fix.Title))
 		default:
-			note("unsafe fix", Text(fix.Title))
+			note("unsafe fix", display.Text(fix.Title))
 		}
 	}
 	if i.Remedy != "" {
-		note("help", Text(i.Remedy))
+		note("help", display.Text(i.Remedy))
 	}
 	out.WriteByte('\n')
 }
 
 func (p place) String() string {
-	file := Text(p.File)
+	file := display.Text(p.File)
 	// A line that opens with "::" is a command to a CI runner.
 	if strings.HasPrefix(strings.TrimSpace(file), "::") {
 		file = "./" + file
@@ -130,15 +131,15 @@ func (r *Report) writeTotals(out *strings.Builder) {
 		}
 	}
 	if r.Fixed > 0 {
-		fmt.Fprintf(out, "Fixed %s.\n", Count(r.Fixed, "file"))
+		fmt.Fprintf(out, "Fixed %s.\n", display.Count(r.Fixed, "file"))
 	}
 	if r.documents == 0 && len(r.items) == 0 && !r.Incomplete {
 		fmt.Fprintln(out, "Found no MCP config, tool file or Go server to check.")
 		return
 	}
-	found := listed("no findings", part{levels[lint.Error], Count(levels[lint.Error], "error")},
-		part{levels[lint.Warning], Count(levels[lint.Warning], "warning")}, part{levels[lint.Info], fmt.Sprint(levels[lint.Info], " info")})
-	checked := listed("no server or tool", part{r.servers, Count(r.servers, "server")}, part{r.tools, Count(r.tools, "tool")})
+	found := listed("no findings", part{levels[lint.Error], display.Count(levels[lint.Error], "error")},
+		part{levels[lint.Warning], display.Count(levels[lint.Warning], "warning")}, part{levels[lint.Info], fmt.Sprint(levels[lint.Info], " info")})
+	checked := listed("no server or tool", part{r.servers, display.Count(r.servers, "server")}, part{r.tools, display.Count(r.tools, "tool")})
 	if r.Incomplete {
 		checked += ", but not everything"
 	}

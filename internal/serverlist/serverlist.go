@@ -5,9 +5,9 @@ import (
 	"io"
 	"slices"
 
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/internal/hosts"
 	"github.com/mcpvet/mcpvet/internal/position"
-	"github.com/mcpvet/mcpvet/internal/report"
 	"github.com/mcpvet/mcpvet/internal/secret"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
@@ -98,7 +98,7 @@ func describe(doc *lint.Document, tiers hosts.Tiers, winners map[site]string, di
 		launch := secret.MaskLaunch(doc, tiers.Launch(server))
 		line, _ := mapper.Position(server.Node.Label().Start, position.Bytes)
 		s := Server{
-			Name: doc.Mask(server.Name), File: report.Path(dir, doc.File.Path), Line: line + 1, Host: host.ID, Origin: doc.Origin,
+			Name: doc.Mask(server.Name), File: display.Path(dir, doc.File.Path), Line: line + 1, Host: host.ID, Origin: doc.Origin,
 			Project: hosts.ProjectOf(server), State: Active, Trust: server.Trust, Transport: launch.Transport,
 			Command: launch.Command, Args: launch.Args, Cwd: launch.Cwd, Env: launch.Env, URL: launch.URL, Headers: launch.Headers,
 			Other: others(doc, server, inputs),
@@ -107,7 +107,7 @@ func describe(doc *lint.Document, tiers hosts.Tiers, winners map[site]string, di
 		case server.Unread:
 			s.State = Unread
 		case winner != "":
-			s.State, s.ShadowedBy = Shadowed, report.Path(dir, winner)
+			s.State, s.ShadowedBy = Shadowed, display.Path(dir, winner)
 		case host.SwitchedOff(server.Node):
 			s.State = Disabled
 		}
@@ -162,7 +162,7 @@ func others(doc *lint.Document, server *lint.Server, inputs map[string]*tree.Nod
 // Write prints servers as "text" or "json".
 func Write(w io.Writer, format string, servers []Server) error {
 	if format == "json" {
-		return report.JSON(w, map[string][]Server{"servers": append([]Server{}, servers...)})
+		return display.JSON(w, map[string][]Server{"servers": append([]Server{}, servers...)})
 	}
 	_, err := io.WriteString(w, text(servers))
 	return err

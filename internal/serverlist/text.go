@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/cmdline"
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/internal/hosts"
-	"github.com/mcpvet/mcpvet/internal/report"
 	"github.com/mcpvet/mcpvet/lint"
 )
 
@@ -28,7 +28,7 @@ func text(servers []Server) string {
 			if i > 0 {
 				out.WriteString("\n")
 			}
-			fmt.Fprintf(&out, "%s (%s, %s)\n", report.Text(s.File), reader, s.Origin)
+			fmt.Fprintf(&out, "%s (%s, %s)\n", display.Text(s.File), reader, s.Origin)
 		}
 		s.write(&out)
 		if s.Trust == lint.Unreviewed || s.Trust == lint.Changed {
@@ -39,7 +39,7 @@ func text(servers []Server) string {
 	case len(servers) == 0:
 		out.WriteString("No servers are configured here.\n")
 	case toReview > 0:
-		fmt.Fprintf(&out, "\n%s, %d to review. Record a review with \"mcpvet trust FILE [SERVER ...]\".\n", report.Count(len(servers), "server"), toReview)
+		fmt.Fprintf(&out, "\n%s, %d to review. Record a review with \"mcpvet trust FILE [SERVER ...]\".\n", display.Count(len(servers), "server"), toReview)
 	}
 	return out.String()
 }
@@ -59,11 +59,11 @@ func (s *Server) write(out *strings.Builder) {
 		notes = append(notes, "disabled")
 	}
 	notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
-	fmt.Fprintf(out, "  %s: %s\n", report.Text(cmp.Or(s.Name, "(no name)")), report.Text(strings.Join(notes, ", ")))
+	fmt.Fprintf(out, "  %s: %s\n", display.Text(cmp.Or(s.Name, "(no name)")), display.Text(strings.Join(notes, ", ")))
 	// A review needs the whole of each value, so nothing is cut.
 	row := func(label, value string) {
 		if value != "" {
-			fmt.Fprintf(out, "    %-8s %s\n", label, report.Escape(value))
+			fmt.Fprintf(out, "    %-8s %s\n", label, display.Escape(value))
 		}
 	}
 	rows := func(label string, values map[string]string, separator string) {

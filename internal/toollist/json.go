@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/internal/providers"
-	"github.com/mcpvet/mcpvet/internal/report"
 	"github.com/mcpvet/mcpvet/internal/schema"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -30,7 +30,7 @@ func WriteJSON(w io.Writer, entries []Entry) error {
 		e.tool(entry, server)
 	}
 	e.WriteString("]}")
-	return report.JSON(w, json.RawMessage(e.Bytes()))
+	return display.JSON(w, json.RawMessage(e.Bytes()))
 }
 
 // encoder writes compact JSON, and notes where it had to leave something out.

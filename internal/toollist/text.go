@@ -9,7 +9,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/mcpvet/mcpvet/internal/report"
+	"github.com/mcpvet/mcpvet/internal/display"
 	"github.com/mcpvet/mcpvet/traits"
 )
 
@@ -58,7 +58,7 @@ func WriteText(w io.Writer, entries []Entry) error {
 	}
 	var out strings.Builder
 	for _, heading := range headings {
-		fmt.Fprintf(&out, "%s\n", report.Text(heading))
+		fmt.Fprintf(&out, "%s\n", display.Text(heading))
 		writeTable(&out, groups[heading])
 		fmt.Fprintf(&out, "  %s\n\n", totals(groups[heading]))
 	}
@@ -80,7 +80,7 @@ func writeTable(out *strings.Builder, entries []Entry) {
 	_, _ = io.WriteString(table, heading) // A Builder takes every write.
 	for _, entry := range entries {
 		tool, t := entry.Tool, entry.Traits
-		name := []rune(cmp.Or(report.Text(tool.Name.Str()), "(unknown)"))
+		name := []rune(cmp.Or(display.Text(tool.Name.Str()), "(unknown)"))
 		if len(name) > widestName {
 			name = append(name[:widestName-1], '…')
 		}
@@ -92,7 +92,7 @@ func writeTable(out *strings.Builder, entries []Entry) {
 		}
 		effect, from := effectOf(t)
 		_, _ = fmt.Fprintf(table, "  %s\t%s\t%s\t%s\t%s\t%6s\t%6s\t%s\n", string(name), effect, from,
-			told(t.Idempotent, "yes", "no"), told(t.OpenWorld, "open", "closed"), params, Thousands(Tokens(tool)), report.Text(entry.shortSource()))
+			told(t.Idempotent, "yes", "no"), told(t.OpenWorld, "open", "closed"), params, Thousands(Tokens(tool)), display.Text(entry.shortSource()))
 	}
 	_ = table.Flush()
 }
@@ -118,7 +118,7 @@ func totals(entries []Entry) string {
 			parts = append(parts, effects[i]+" "+Thousands(count))
 		}
 	}
-	return fmt.Sprintf("%s (%s), about %s tokens", report.Count(len(entries), "tool"), strings.Join(parts, ", "), Thousands(tokens))
+	return fmt.Sprintf("%s (%s), about %s tokens", display.Count(len(entries), "tool"), strings.Join(parts, ", "), Thousands(tokens))
 }
 
 // Thousands writes a count with commas.

@@ -1,4 +1,5 @@
-package report
+// Package display makes text, paths and JSON fit to show. Users' text cannot act on a terminal or a CI runner.
+package display
 
 import (
 	"bytes"
