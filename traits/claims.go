@@ -88,8 +88,18 @@ var (
 	// keeping words, by their stems, show that a result is kept or that work goes on after the call.
 	keeping = []string{"sav", "writ", "stor", "creat", "upload", "cach", "job", "bucket", "credit"}
 	// places show it too, unless the result is said to come back inline.
-	places = []string{"file", "disk", "path", "director", "folder", "local"}
+	places = []string{"file", "disk", "path", "director", "folder", "local", "pdf", "docx", "video", "audio"}
 )
+
+// saysReturned reports whether a description speaks of handing back what the tool makes.
+func saysReturned(description string) bool {
+	for word := range wordsOf(description) {
+		if among(word, []string{"return", "returns", "returned", "base64", "inline", "text"}) {
+			return true
+		}
+	}
+	return false
+}
 
 // saysKept reports whether a description speaks of keeping what the tool makes.
 func saysKept(description string) bool {

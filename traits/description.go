@@ -8,11 +8,12 @@ import (
 // An opening is what the first sentence of a description says that the tool does.
 type opening struct {
 	reading
-	first     string // the word where a verb would stand, known or not
-	sure      bool   // the word cannot be a noun here, or the text says "read-only"
-	isHeading bool   // it opens with a plural and a preposition
-	upserts   bool   // it opens "Create or update"
-	joined    bool   // the effect is that of a second verb: "Find a user, or create one"
+	first        string // the word where a verb would stand, known or not
+	sure         bool   // the word cannot be a noun here, or the text says "read-only"
+	runsAnything bool   // it runs SQL or commands, and names no limit
+	isHeading    bool   // it opens with a plural and a preposition
+	upserts      bool   // it opens "Create or update"
+	joined       bool   // the effect is that of a second verb: "Find a user, or create one"
 }
 
 // opensWith reports whether the description opens with a form of word.
@@ -95,9 +96,10 @@ func (v Vocabulary) readOpening(description string) opening {
 	} else if second.effect == performs && o.effect == reads {
 		o.reading = second
 	}
+	o.runsAnything = s.effect == performs && (among("sql", words) || among("command", words)) && !among("select", words) && !among("read-only", words)
 	o.isHeading = len(words) > 2 && strings.HasSuffix(words[0], "s") && !strings.HasSuffix(words[0], "ss") && among(words[1], prepositions) && !isJoint(words[1])
 	o.upserts = s.effect == adds && len(words) > 2 && isUpsert(words[1], words[2])
-	if !o.effect.writes() && !(o.effect == reads && o.sure) && saysReadOnly(description, words) {
+	if !o.effect.writes() && (o.effect != reads || !o.sure) && saysReadOnly(description, words) {
 		o.reading, o.sure = reading{reads, FromDescription, "read-only"}, true
 	}
 	return o

@@ -130,7 +130,7 @@ func readClause(terms []term, opening opening) reading {
 	switch terms[head].effect {
 	case reads:
 		return readReader(terms, head, opening)
-	case performs, shows, derives, produces:
+	case performs, shows, derives, delivers, produces:
 		return readVague(terms[head:], opening)
 	}
 	return readWriter(terms, head, opening)
@@ -153,6 +153,8 @@ func readReader(terms []term, head int, opening opening) reading {
 		return opening.reading
 	}
 	switch {
+	case opening.runsAnything && strings.EqualFold(first.word, "query"):
+		return reading{}
 	case opening.effect.writes() && (first.role != verb || opening.joined || opening.effect > adds && opening.sure):
 		return opening.reading
 	case head > 0 && first.role != verb && opening.effect != reads && opening.sure && opening.opensWith(terms[0].word):
@@ -253,7 +255,7 @@ func readNouns(terms []term, opening opening) reading {
 		return reading{reads, FromDescription, opening.first}
 	case first.effect > reads && last.effect == reads: // "log_usage" writes, and "build_status" does not
 		return reading{produces, FromName, first.word}
-	case last.effect == reads && !slices.ContainsFunc(terms, func(t term) bool { return t.effect.writes() }) && !(opening.sure && opening.opensWith(first.word)):
+	case last.effect == reads && !slices.ContainsFunc(terms, func(t term) bool { return t.effect.writes() }) && (!opening.sure || !opening.opensWith(first.word)):
 		// The first word might be a verb that we do not know, unless it is a plural or a known noun.
 		if first.effect == reads || strings.HasSuffix(first.word, "s") && !strings.HasSuffix(first.word, "ss") || among(last.word, answers) && !looksLikeVerb(first.word) {
 			return last.reading()

@@ -22,7 +22,7 @@ func (v Vocabulary) read(words []string, description string) (said, harm reading
 	}
 	opening := v.readOpening(description)
 	said = readName(terms, opening)
-	if said.effect == shows && !saysKept(description) || said.effect == derives && len(description) >= shortestAccount && !saysKept(description) {
+	if onlyReturns(said, description) {
 		said.effect = reads
 	}
 	if opening.effect.destroys() {
@@ -33,5 +33,17 @@ func (v Vocabulary) read(words []string, description string) (said, harm reading
 	return said, harm
 }
 
-// shortestAccount is the length from which a description would have mentioned that a result is kept.
-const shortestAccount = 24
+// onlyReturns reports whether a tool that makes something hands it back and keeps nothing.
+func onlyReturns(said reading, description string) bool {
+	const shortestAccount = 24 // a description this long would have mentioned what is kept
+	switch said.effect {
+	case shows:
+		return !saysKept(description)
+	case derives:
+		isMotion := said.source == FromDescription && strings.EqualFold(said.word, "translate") // of a shape
+		return !isMotion && len(description) >= shortestAccount && !saysKept(description)
+	case delivers:
+		return saysReturned(description) && !saysKept(description)
+	}
+	return false
+}

@@ -32,6 +32,8 @@ func TestNamesAndDescriptions(t *testing.T) {
 			"weather: [Beta] Climate | Lists the forecasts",
 			"server_domains: Domains on a server",
 			"generate_sales_report: Generate a report of the month's sales.",
+			"tab_image: Captures a screenshot of a tab.",
+			"query_data: Executes an SQL SELECT query.",
 			"query: Run a read-only SQL query",
 			"ledger: The books of one month (read-only)",
 			"import_status: Check how far an import has come.",
@@ -51,6 +53,9 @@ func TestNamesAndDescriptions(t *testing.T) {
 			"update_issue", "set_status", "generate_image", "log_usage", "run_tests", "run_job", "export_table",
 			"export_table: Export a table to the bucket of the account.",
 			"generate_report: Generate a report and its file in the team folder.",
+			"download_clip: Download a clip from the site in the best quality.",
+			"convert_report: Convert a Word document to PDF.",
+			"center_model: Translate the model so that it sits at the origin.",
 			"render_scene: Render the scene to a file.",
 			"compute_disk_update: Updates or modifies a disk.",
 			"get_scale: Get or update the scale of a service.",
@@ -67,6 +72,7 @@ func TestNamesAndDescriptions(t *testing.T) {
 		},
 		"unknown": {
 			"", "frobnicate", "frobnicate_list: Frobnicates the list.", "frobnicate_status", "find_and_frobnicate", "execute_command", "run_query",
+			"capture_payment: Capture a payment that was authorized before.", "db_query: Execute a SQL query against the database.",
 			"start_process: Start a terminal process.", "löschen", "hotels: Booking.example hotel prices.", "mcp__get__",
 		},
 	} {

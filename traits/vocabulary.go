@@ -28,6 +28,7 @@ const (
 	reads
 	shows    // presents what it reads, unless it says that it keeps the result
 	derives  // makes a result from what it reads, which it may or may not keep
+	delivers // puts a copy somewhere, unless it says that it returns it
 	produces // may or may not change something, but destroys nothing
 	adds
 	acts     // changes what exists
@@ -70,11 +71,12 @@ var senses = []struct {
 
 	{sense{performs, verb}, `execute exec eval evaluate invoke perform do manage handle interact`},
 	{sense{performs, noun}, `type shell bash terminal`},
-	{sense{performs, either}, `run call use take click press drag fill tap swipe`},
+	{sense{performs, either}, `run call use take capture click press drag fill tap swipe`},
 
 	{sense{derives, verb}, `convert translate encode transcribe`},
 	{sense{shows, verb}, `render visualize visualise`},
-	{sense{derives, either}, `export download capture think`},
+	{sense{derives, either}, `think`},
+	{sense{delivers, either}, `export download`},
 
 	{sense{produces, verb}, `generate synthesize simulate navigate compress compile compose prepare investigate encrypt decrypt`},
 	{sense{produces, either}, `open load connect disconnect resolve select scan crawl plot draw

@@ -2,7 +2,7 @@ package toolrules
 
 import (
 	"math"
-"slices"
+	"slices"
 	"strconv"
 	"strings"
 

@@ -49,6 +49,7 @@ var (
 	isRun      = prose.NewPhrases("to run", "to execute", "to exec", "to evaluate", "to be run", "to be executed", "is run", "is executed", "will run", "will be run", "will be executed", "that runs", "run in", "run on", "executed")
 	plainlyRun = prose.NewPhrases("command to run", "command to execute", "command line to run", "script to run", "script to execute", "code to run", "code to execute", "javascript to")
 	isNotCode  = prose.NewPhrases("name of", "id of", "sql", "query", "allowlist", "allow-list", "whitelist", "sandbox")
+	isStub     = prose.NewPhrases("is disabled", "currently disabled")
 	isCode     = prose.NewPhrases("shell", "bash", "command", "script")
 	looksOnly  = []string{"validate", "lint", "explain", "parse", "analyze", "analyse", "review", "format", "help", "suggest", "preview"}
 )
@@ -58,7 +59,7 @@ func checkReadonlyTakesCommand(pass *lint.Pass, tool *lint.Tool) {
 		return
 	}
 	for _, param := range tool.Params() {
-		if !holdsCode(pass, tool, param) || anyIn(traits.Words(tool.Name.Str()), looksOnly) {
+		if !holdsCode(pass, tool, param) || anyIn(traits.Words(tool.Name.Str()), looksOnly) || isStub.In(head(tool.Description.Str())) {
 			continue
 		}
 		pass.Report(lint.Finding{
