@@ -98,7 +98,7 @@ func (p *prober) toolsPath(a *app, ws *workspace.Workspace, target probeTarget, 
 		return ws.ToolsPath(target.config, cmp.Or(p.name, target.name))
 	}
 	words := strings.FieldsFunc(listing.Name, func(r rune) bool {
-		return r > unicode.MaxASCII || !(unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_')
+		return r > unicode.MaxASCII || (!unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_')
 	})
 	return ws.ToolsPathIn(a.dir, cmp.Or(p.name, ws.Linter(a.dir).Settings.ServerName, fmt.Sprintf("%.64s", strings.Join(words, "-")), "server"))
 }

@@ -90,7 +90,7 @@ func TestBrokenRemoteServers(t *testing.T) {
 		"is not MCP":         answering(200, "application/json", "[", maxReply-1),
 		"(bad key ********)": answering(400, "application/json", `{"jsonrpc": "2.0", "id": 1, "error": {"code": 1, "message": "bad key `+credential+`"}}`, 1),
 		"cannot reach":       func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
-		"redirects":          func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, r.URL.String(), 307) },
+		"redirects":          http.RedirectHandler("/mcp?k="+credential, http.StatusTemporaryRedirect).ServeHTTP,
 	} {
 		t.Run(says, func(t *testing.T) {
 			if message := refusal(t, remote(t, handler), says); strings.Contains(message, credential) {

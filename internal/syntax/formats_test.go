@@ -112,3 +112,23 @@ func TestDirectivesAimAtTheirMember(t *testing.T) {
 		}
 	}
 }
+
+func TestPastedLayoutIsReadAndMended(t *testing.T) {
+	for _, c := range []struct {
+		format          Format
+		clean, from, to string
+	}{
+		{TOML, "[a]\nb = 'x y'\nc = [1, 2]\n", "\n", "\r"},
+		{TOML, "[a]\n  b = 'x'\nc = [1, 2]\n", " ", noBreakSpace},
+		{YAML, "a:\n  - b: 1\n    c: x\nd: 2\n", ": ", ":" + noBreakSpace},
+		{YAML, "a:\n  b: 1\n  c: x\n", " ", noBreakSpace},
+	} {
+		dialect := Dialect{Format: c.format}
+		doc := parse(strings.ReplaceAll(c.clean, c.from, c.to), dialect)
+		if got, want := outline(doc.Root), outline(parse(c.clean, dialect).Root); got != want || len(doc.Faults) != 1 {
+			t.Errorf("%q: read as %s with %q, want %s with one fault", doc.File.Text, got, messages(doc), want)
+		} else if fixed := render(t, doc, doc.Faults[0].Fixes[0].Intents...); fixed != c.clean {
+			t.Errorf("%q became %q", doc.File.Text, fixed)
+		}
+	}
+}

@@ -12,7 +12,7 @@ var (
 	pathBackslash  = &cause{message: `a lone backslash starts an escape: a Windows path needs "\\" or "/"`, fix: "Double the backslashes", safe: true, habit: true}
 	loneBackslash  = &cause{message: `a lone backslash starts an escape, and there is no such escape: a backslash is written "\\"`, fix: "Double the backslashes", habit: true}
 	rawControl     = &cause{message: "a tab or other control character in a string must be escaped", fix: "Escape the control characters", safe: true, habit: true}
-	oddSpace       = &cause{message: "this is a non-breaking space or another invisible character, which JSON does not take for white space", fix: "Use plain spaces", safe: true, habit: true}
+	oddSpace       = &cause{message: "this is a non-breaking space or another invisible character, which does not count as white space", fix: "Use plain spaces", safe: true, habit: true}
 	foreignWord    = &cause{message: "JSON spells its constants true, false and null, in lower case", fix: "Use JSON's spelling", safe: true, habit: true}
 	foreignComma   = &cause{message: `JSON separates values with a plain comma ","`, fix: "Use commas", safe: true, habit: true}
 	foreignColon   = &cause{message: `JSON puts a plain colon ":" after a key`, fix: "Use colons", safe: true, habit: true}

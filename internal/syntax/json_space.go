@@ -15,9 +15,9 @@ func (s *scanner) startLine(at int) {
 func (s *scanner) skip() {
 	for s.pos < len(s.text) {
 		switch c := s.text[s.pos]; {
-		case c == ' ' || c == '\t' || c == '\r':
+		case isBlank(c):
 			s.pos++
-		case c == '\n':
+		case isLineEnd(c):
 			s.startLine(s.pos + 1)
 		case c == '"' || c == ',' || c == ':' || !s.skipForeign(c):
 			return

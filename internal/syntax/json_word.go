@@ -107,9 +107,10 @@ func (s *source) bareValueEnd(start int) int {
 	end, depth := start+s.runeWidth(start), 0
 	for ; end < len(s.text); end++ {
 		c := s.text[end]
-		if c == '{' || c == '[' {
+		switch c {
+		case '{', '[':
 			depth++
-		} else if c == '}' || c == ']' {
+		case '}', ']':
 			depth--
 		}
 		if depth < 0 || isLineEnd(c) || (c == ',' && depth == 0) || (isBlank(c) && s.commentEnd(end+1) > end+1) {

@@ -72,6 +72,25 @@ func (m *masked) blank(start, end int) {
 	copy(m.input[start:end], bytes.Repeat([]byte{' '}, end-start))
 }
 
+// noBreakSpace is what web pages put in place of a space, and so what a pasted example holds.
+const noBreakSpace = "\u00a0"
+
+// coverSpaces covers the no-break spaces that find gives for each line from one on, and reports whether there were any.
+// They become blanks in the text too, which is where the readers look for layout.
+func (m *masked) coverSpaces(line int, find func(line int) []int) (found bool) {
+	text := []byte(m.text)
+	for ; line < len(m.input); line = m.nextLine(line) {
+		for _, at := range find(line) {
+			m.report(oddSpace, at, at+len(noBreakSpace), m.edit(at, at+len(noBreakSpace), " "))
+			m.blank(at, at+len(noBreakSpace))
+			copy(text[at:], "  ")
+			found, m.frozen = true, true
+		}
+	}
+	m.text = string(text)
+	return found
+}
+
 // cover reports a string that is wrongly written, with quoted as its repair, and puts a digit in its place.
 func (m *masked) cover(c *cause, start, end int, text, quoted string) {
 	m.report(c, start, end, m.edit(start, end, quoted))

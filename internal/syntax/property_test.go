@@ -300,11 +300,11 @@ func TestMutatedSamples(t *testing.T) {
 
 func TestTextsOfRandomTokens(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
-	common := []string{"a", "1", "\n", "\n", "\r\n", "\t", " ", "[", "]", "{", "}", ", ", `"q"`, "'q'", " # c", "é"}
+	common := []string{"a", "1", "\n", "\n", "\r\n", "\t", " ", "[", "]", "{", "}", ", ", `"q"`, "'q'", " # c", "é", noBreakSpace, "\r"}
 	for format, own := range [][]string{
 		JSON: {`"k": `, ":", "/*", "*/", "//", `"`, `\`, "“"},
 		TOML: {" = ", "a = ", "[a]\n", "[[b]]\n", "[a.b]\n", ".", `"""`, "true", "1979-05-27 07:32:00"},
-		YAML: {"b: ", "c:", "- ", "-", "\n  ", "? ", ": ", "|", ">-", "&x ", "*x", "!t ", "!", "!!str ", "---\n", "...\n", "<<: ", "\r", "\u2028"},
+		YAML: {"b: ", "c:", "- ", "-", "\n  ", "? ", ": ", "|", ">-", "&x ", "*x", "!t ", "!", "!!str ", "---\n", "...\n", "<<: ", "\u2028"},
 	} {
 		tokens := slices.Concat(common, own)
 		for range 3000 {
@@ -319,9 +319,11 @@ func TestTextsOfRandomTokens(t *testing.T) {
 }
 
 func TestWhatFuzzingFound(t *testing.T) {
-	for _, text := range []string{"0:\n|", "0: !", "c:\u2028|", "\u2028b: a", "!t \u2028- \n", "- a: \n  - ? ", "\t{b: a}"} {
+	for _, text := range []string{"0:\n|", "0: !", "! \n  &x \r-", "!\n  -", "c:\u2028|", "\u2028b: a", "!t \u2028- \n", "- a: \n  - ? ", "\t{b: a}"} {
 		checkSound(t, YAML, text)
 	}
+	checkSettles(t, JSON, "{\"k\":]{\r}\r")
+	checkSettles(t, JSONLines, "[\n")
 }
 
 // checkSettles applies the fixes of faults, one at a time, until none is offered.
@@ -358,7 +360,7 @@ func TestLineEndsAndIndentationChangeNothing(t *testing.T) {
 	}
 	crlf := strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n")
 	for _, c := range faultyJSON {
-		check(JSON, c.text, crlf.Replace(c.text), strings.ReplaceAll(c.text, "  ", "\t"), strings.ReplaceAll(c.text, "  ", "    "))
+		check(JSON, c.text, crlf.Replace(c.text), strings.ReplaceAll(crlf.Replace(c.text), "\r\n", "\r"), strings.ReplaceAll(c.text, "  ", "\t"), strings.ReplaceAll(c.text, "  ", "    "))
 	}
 	for format, texts := range samples {
 		for _, text := range texts {

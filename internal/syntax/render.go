@@ -257,7 +257,7 @@ func (s *source) owns(node *tree.Node) bool {
 		}
 		node = node.Parent
 	}
-	return node != nil && !s.shared[node]
+	return node != nil && !s.frozen
 }
 
 // indexOf returns the place of node among its parent's children, or -1.

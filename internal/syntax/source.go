@@ -21,8 +21,9 @@ type source struct {
 	// fixed holds the nodes that no edit may replace or add to, as their spans are not simply their text.
 	fixed map[*tree.Node]bool
 	// shared holds YAML's aliases and their anchors: an edit within one would change them all.
-	// It holds the root of a file in which no value can safely be edited.
 	shared map[*tree.Node]bool
+	// frozen is set when the layout is in doubt, so that no value can safely be edited.
+	frozen bool
 	// leads holds where a TOML statement or a YAML block item starts, when that is not the node's own start.
 	leads map[*tree.Node]int
 	// tables holds TOML's tables and lists of tables that have no brackets around them.

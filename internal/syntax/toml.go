@@ -56,6 +56,7 @@ func readTOML(s *source) {
 	s.root = &tree.Node{Kind: tree.Object, Span: s.span(s.start, len(s.text))}
 	s.tables, s.leads = map[*tree.Node]*table{s.root: {form: topLevel}}, map[*tree.Node]int{}
 	r := &tomlReader{masked: m, members: map[memberKey]*tree.Node{}, section: s.root}
+	r.coverLoneReturns()
 	for from := s.start; from < len(s.text) && !s.halted; {
 		from = r.readFrom(from)
 	}

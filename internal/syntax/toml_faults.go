@@ -17,8 +17,18 @@ var (
 	commaInTOML  = &cause{message: "a TOML statement takes no trailing comma", fix: "Remove the trailing commas", safe: true, habit: true}
 	bareInTOML   = &cause{message: "this is no TOML value: a string needs quotes", fix: "Quote the values", habit: true}
 	wordInTOML   = &cause{message: "TOML spells its constants true and false, in lower case", fix: "Use lower case", safe: true, habit: true}
+	loneReturn   = &cause{message: "a TOML line ends with LF or CRLF, not with CR alone", fix: "End the lines with LF", safe: true, habit: true}
 	jsonInTOML   = &cause{message: "this is JSON, and the file is read as TOML", remedy: "Write each object as a [table] of key = value lines"}
 )
+
+func (r *tomlReader) coverLoneReturns() {
+	for at, c := range r.input {
+		if c == '\r' && r.at(at+1) != '\n' {
+			r.report(loneReturn, at, at+1, r.edit(at, at+1, "\n"))
+			r.input[at] = '\n'
+		}
+	}
+}
 
 // recover reports an error in the statement after done, and returns where to go on.
 func (r *tomlReader) recover(done int, err error) int {
@@ -52,6 +62,8 @@ func (r *tomlReader) repair(start, at int, message string) bool {
 	c, rest := r.input[at], r.input[at:]
 	before := len(bytes.TrimRight(r.input[:at], " \t\r\n"))
 	switch {
+	case bytes.HasPrefix(rest, []byte(noBreakSpace)):
+		return r.mayRetry(len(r.text)/8) && r.coverSpaces(start, r.layoutSpaces())
 	case bytes.HasPrefix(rest, []byte("//")):
 		r.report(slashComment, at, r.lineEnd(at), r.edit(at, at+2, "#"))
 		r.blank(at, r.lineEnd(at))
@@ -73,6 +85,30 @@ func (r *tomlReader) repair(start, at int, message string) bool {
 		return false
 	}
 	return true
+}
+
+// layoutSpaces returns a search for a line's no-break spaces outside strings and comments.
+// It finds none after a string of several lines has begun.
+func (r *tomlReader) layoutSpaces() func(line int) []int {
+	lost := false
+	return func(at int) (spaces []int) {
+		for end, quote := r.lineEnd(at), byte(0); at < end && !lost; at++ {
+			switch c, rest := r.input[at], r.text[at:end]; {
+			case quote == '"' && c == '\\':
+				at++
+			case quote == c:
+				quote = 0
+			case quote != 0:
+			case c == '#':
+				return spaces
+			case c == '"' || c == '\'':
+				quote, lost = c, len(rest) > 2 && rest[1] == c && rest[2] == c
+			case strings.HasPrefix(rest, noBreakSpace):
+				spaces = append(spaces, at)
+			}
+		}
+		return spaces
+	}
 }
 
 // endsStatement reports whether no bracket is open at an offset.

@@ -35,10 +35,10 @@ func readYAML(s *source) {
 	case document != nil:
 		s.root = s.newNode(nil, s.start)
 		// These end a line in YAML 1.1 and not in 1.2, so no layout would be right for every reader.
-		s.shared[s.root] = strings.ContainsAny(s.text, "\u0085\u2028\u2029")
+		s.frozen = s.frozen || strings.ContainsAny(s.text, "\u0085\u2028\u2029")
 		r.value(s.root, document, s.start, 0)
 		if start := s.root.Span.Start; strings.Contains(s.text[s.blanksBefore(start):start], "\t") {
-			s.shared[s.root] = true // Only a bracket may follow a tab here.
+			s.frozen = true // Only a bracket may follow a tab here.
 		}
 	case whole:
 		s.root = &tree.Node{Kind: tree.Object, Span: s.span(len(s.text), len(s.text))}
@@ -77,8 +77,8 @@ func (r *yamlReader) value(node *tree.Node, n *yaml.Node, after, depth int) {
 	if !isEmpty(n) || n.Anchor != "" || n.Style&yaml.TaggedStyle != 0 {
 		start = r.skipProperties(node, n, max(r.offsetOf(n.Line, n.Column), after))
 	}
-	if isEmpty(n) && r.at(r.tokenAfter(start)) == '!' {
-		r.shared[r.root] = true // The parser does not tell whether a lone "!" is this value's tag.
+	if n.Style&yaml.TaggedStyle == 0 && r.at(r.tokenAfter(after)) == '!' || r.at(r.tokenAfter(start)) == '!' {
+		r.frozen = true // The parser does not tell which value a lone "!" belongs to.
 	}
 	node.Span = r.span(start, start)
 	switch {
@@ -242,7 +242,7 @@ func (r *yamlReader) members(node *tree.Node, n *yaml.Node, end, depth int) int 
 		case n.Content[i].ShortTag() == "!!merge":
 			merged = append(merged, member)
 		case n.Content[i].Kind != yaml.ScalarNode || isEmpty(n.Content[i]):
-			node.Partial, r.shared[r.root] = true, true // Where such a key ends is not known.
+			node.Partial, r.frozen = true, true // Where such a key ends is not known.
 		default:
 			node.Children = append(node.Children, member)
 		}

@@ -96,7 +96,9 @@ func (r *yamlReader) locate(err error) (at, context int, message string) {
 
 // repair covers a fault whose meaning is clear.
 func (r *yamlReader) repair(at, context int, message string) bool {
-	if at >= len(r.input) {
+	if r.spacesExplain(at) && r.coverSpaces(r.start, r.layoutSpaces) {
+		return true
+	} else if at >= len(r.input) {
 		return false
 	}
 	switch line := r.lineStart(at); {
@@ -112,6 +114,33 @@ func (r *yamlReader) repair(at, context int, message string) bool {
 		return n >= 0 && r.coverPlain(colonInValue, r.blanksAfter(line+n+1))
 	}
 	return false
+}
+
+// spacesExplain reports whether a no-break space stands for layout on the line of an error, or on the one above.
+func (r *yamlReader) spacesExplain(at int) bool {
+	line := r.lineStart(at)
+	return len(r.layoutSpaces(line))+len(r.layoutSpaces(r.lineStart(max(line-len("\r\n"), r.start)))) > 0
+}
+
+// layoutSpaces returns the offsets of the no-break spaces before a line's key, and right after it.
+func (r *yamlReader) layoutSpaces(at int) (spaces []int) {
+	for afterKey := false; at < len(r.input); at++ {
+		switch c := r.input[at]; {
+		case bytes.HasPrefix(r.input[at:], []byte(noBreakSpace)):
+			spaces, at = append(spaces, at), at+len(noBreakSpace)-1
+		case c == ' ', !afterKey && c == '-':
+		case !afterKey && isWordByte(c):
+			for isWordByte(r.at(at)) {
+				at++
+			}
+			if afterKey = true; r.at(at) != ':' {
+				return spaces
+			}
+		default:
+			return spaces
+		}
+	}
+	return spaces
 }
 
 // coverTabs covers the tabs that indent a line and the lines after it, up to the first that starts with a space.
