@@ -40,8 +40,8 @@ after(() => code.stop());
 async function mendTool(name, values) {
   await code.problem("enum-in-prose").waitFor();
   await code.problem("annotations-missing", name).waitFor();
-  await code.line("read-only (inferred)").waitFor();
   await code.hover(`"${name}"`, "from the name");
+  await code.line("read-only (inferred)").waitFor();
   await code.fix(values, "Add enum");
   await code.problem("enum-in-prose").waitFor(gone);
   await code.fix(`"${name}"`, "read-only");
@@ -71,9 +71,7 @@ test("a config", async () => {
 });
 
 test("Go, once the workspace is trusted", async () => {
-  await code.command("Workspaces: Manage Workspace Trust");
-  await code.page.getByRole("button", { name: /^Trust(,|$)/ }).first().click();
-  await code.command("View: Close Editor");
+  await code.trust();
   await code.open("main.go");
   await code.problem("readonly-spawns").waitFor();
   assert.ok(goRan());

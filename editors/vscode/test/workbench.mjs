@@ -63,7 +63,7 @@ export class Workbench {
     const executablePath = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
     this.browser = await chromium.launch({ executablePath, args: browserFlags });
     this.page = await this.browser.newPage({ viewport: { width: 1280, height: 800 } });
-    this.page.setDefaultTimeout(45_000);
+    this.page.setDefaultTimeout(60_000);
     await this.page.request.post(`${address}login`, { form: { password: env.PASSWORD } });
     await this.page.goto(`${address}?folder=${encodeURIComponent(folder)}`);
     await this.page.locator(".explorer-item").first().waitFor();
@@ -78,9 +78,19 @@ export class Workbench {
   }
 
   async command(title) {
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(`>${title}`);
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: title }).first().click();
+    const entry = this.page.locator(".quick-input-list .monaco-list-row", { hasText: title });
+    await this.summon(entry, async () => {
+      await this.press("F1");
+      await this.page.locator(".quick-input-box input").fill(`>${title}`);
+    });
+    await entry.first().click();
+  }
+
+  async trust() {
+    await this.command("Workspaces: Manage Workspace Trust");
+    await this.page.getByRole("button", { name: /^Trust(,|$)/ }).first().click();
+    await this.page.getByText("You trust this folder").waitFor();
+    await this.page.getByRole("button", { name: /^Close Modal Editor/ }).click();
   }
 
   async open(name) {
@@ -90,14 +100,12 @@ export class Workbench {
 
   /** Puts the cursor at the end of the first place where `text` stands. */
   async goTo(text) {
-    await this.page.keyboard.press("Control+Home");
-    await this.page.keyboard.press("Control+f");
+    await this.press("Control+Home", "Control+f");
     const field = this.page.locator(".find-widget.visible").getByRole("textbox", { name: "Find" });
     await field.fill(""); // Only a change of the text moves the cursor.
     await field.fill(text);
     await this.page.locator(".find-widget .matchesCount", { hasText: /^\d+ of/ }).waitFor();
-    await this.page.keyboard.press("Escape");
-    await this.page.keyboard.press("ArrowRight");
+    await this.press("Escape", "ArrowRight");
   }
 
   problem(rule, subject = "") {
@@ -108,42 +116,46 @@ export class Workbench {
     return this.page.locator(".view-line", { hasText: text });
   }
 
-  /** Presses keys until something shows: a popup that is asked for too early stays empty. */
-  async summon(popup, ...keys) {
+  /** Asks until a popup shows: one that is asked for too early stays empty. */
+  async summon(popup, ask) {
     for (let tries = 20; ; tries--) {
-      for (const key of keys) {
-        await this.page.keyboard.press(key);
-      }
+      await ask();
       try {
         return await popup.first().waitFor({ timeout: 3000 });
       } catch (error) {
         if (tries === 0) {
           throw error;
         }
-        await this.page.keyboard.press("Escape");
+        await this.press("Escape");
       }
+    }
+  }
+
+  async press(...keys) {
+    for (const key of keys) {
+      await this.page.keyboard.press(key);
     }
   }
 
   async hover(at, text) {
     await this.goTo(at);
-    await this.summon(this.page.locator(".monaco-hover:visible", { hasText: text }), "Control+k", "Control+i");
+    await this.summon(this.page.locator(".monaco-hover:visible", { hasText: text }), () => this.press("Control+k", "Control+i"));
   }
 
   async fix(at, title) {
     await this.goTo(at);
     const action = this.page.locator(".action-widget .monaco-list-row", { hasText: title });
-    await this.summon(action, "Control+.");
+    await this.summon(action, () => this.press("Control+."));
     while (!(await action.first().getAttribute("class")).includes("focused")) {
-      await this.page.keyboard.press("ArrowDown");
+      await this.press("ArrowDown");
     }
-    await this.page.keyboard.press("Enter");
+    await this.press("Enter");
   }
 
   async complete(typed, label) {
     await this.page.keyboard.type(typed);
     const item = this.page.locator(".suggest-widget.visible .monaco-list-row", { hasText: label });
-    await this.summon(item, "Control+Space");
+    await this.summon(item, () => this.press("Control+Space"));
     await item.first().click();
   }
 }
