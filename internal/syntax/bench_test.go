@@ -11,18 +11,20 @@ import (
 // BenchmarkThousandTools reports the time to read the tree, also as a share of the time that encoding/json takes.
 func BenchmarkThousandTools(b *testing.B) {
 	data := workload.Tools(1000)
+	var decoding time.Duration
 	b.ReportAllocs()
 	for b.Loop() {
 		if doc := Parse("tools.json", data, strict); len(doc.Faults) > 0 {
 			b.Fatal(messages(doc))
 		}
-	}
-	start := time.Now()
-	for range b.N {
-		var decoded any
-		if err := json.Unmarshal(data, &decoded); err != nil {
+		// The two take turns, so that a busy machine slows both.
+		b.StopTimer()
+		start := time.Now()
+		if err := json.Unmarshal(data, new(any)); err != nil {
 			b.Fatal(err)
 		}
+		decoding += time.Since(start)
+		b.StartTimer()
 	}
-	b.ReportMetric(float64(b.Elapsed())/float64(time.Since(start)), "decodings")
+	b.ReportMetric(float64(b.Elapsed())/float64(decoding), "decodings")
 }

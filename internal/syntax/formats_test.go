@@ -64,6 +64,7 @@ func TestTreesOfBrokenAndUnusualText(t *testing.T) {
 		{YAML, "a: 1\na: 2\n---\n", "{a:1 a:2}", "", ""},
 		{YAML, "# nothing\n", "{}", "", ""},
 		{YAML, "a:\n\t- b: 1\n\t  c: 2\n", "{a:[{b:1 c:2}]}", "tab", "a:\n  - b: 1\n    c: 2\n"},
+		{YAML, "a:\n\t- b: 1\n    c: 2\n", "{a:[{b:? …} …] …}", "tab", "a:\n  - b: 1\n    c: 2\n"},
 		{YAML, "a:\n  - @x/y # c\nb: [-y, @z]\n", "{a:[`@x/y`] b:[`-y` `@z`]}", "needs quotes", "a:\n  - \"@x/y\" # c\nb: [-y, \"@z\"]\n"},
 		{YAML, "a: [*]\n", "{a:[`*`]}", "needs quotes", "a: [\"*\"]\n"},
 		{YAML, "a: x: y\nb: 1\n", "{a:? b:1}", "needs quotes", "a: \"x: y\"\nb: 1\n"},
