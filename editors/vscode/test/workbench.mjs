@@ -95,6 +95,7 @@ export class Workbench {
 
   async open(name) {
     await this.page.locator(".explorer-item").getByText(name, { exact: true }).dblclick();
+    await this.page.mouse.move(0, 0); // Or a tooltip would cover the next file.
     await this.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
   }
 
