@@ -159,8 +159,9 @@ func (w *Workspace) peer(path string, host *hosts.Host) *lint.Document {
 
 // asSeenFrom returns a peer with the servers that apply to doc's workspace, and the tools that are saved there.
 func (w *Workspace) asSeenFrom(doc, peer *lint.Document) *lint.Document {
-	view := *peer
-	view.Servers = nil
+	view := &lint.Document{
+		Kind: peer.Kind, File: peer.File, Root: peer.Root, Host: peer.Host, Secrets: peer.Secrets, Surroundings: peer.Surroundings,
+	}
 	dir, near, far := hosts.WorkspaceDir(doc), w.toolsDir(doc), w.toolsDir(peer)
 	for _, server := range peer.Servers {
 		if project := hosts.ProjectOf(server); project != "" && filepath.Clean(project) != dir {
@@ -172,5 +173,5 @@ func (w *Workspace) asSeenFrom(doc, peer *lint.Document) *lint.Document {
 		}
 		view.Servers = append(view.Servers, &seen)
 	}
-	return &view
+	return view
 }

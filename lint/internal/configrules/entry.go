@@ -19,6 +19,8 @@ type config struct {
 	doc   *lint.Document
 	host  *hosts.Host
 	place *hosts.Place
+	// inputsOffered counts the fixes so far that add an input.
+	inputsOffered int
 }
 
 // entry is one server of a config, whose value is an object.
@@ -40,7 +42,7 @@ func onEntries(check func(entry)) func(*lint.Pass) {
 }
 
 func configOf(pass *lint.Pass) *config {
-	return &config{pass, pass.Document, hosts.Of(pass.Document), hosts.PlaceOf(pass.Document)}
+	return &config{pass: pass, doc: pass.Document, host: hosts.Of(pass.Document), place: hosts.PlaceOf(pass.Document)}
 }
 
 func (c *config) each(check func(entry)) {
@@ -57,16 +59,16 @@ func (c *config) hostKnown() bool { return c.host.ID != "" }
 func (c *config) isClaudeCode() bool { return cmp.Or(c.host.VariantOf, c.host.ID) == hosts.ClaudeCode }
 
 // consequence ends a message on an invalid entry with what the host then does.
-func (c *config) consequence() string {
-	if c.host.OnInvalid == "" {
+func (e entry) consequence() string {
+	if e.host.OnInvalid == "" || e.Unread {
 		return ""
 	}
-	return ", so " + c.host.Name + " " + c.host.OnInvalid
+	return ", so " + e.host.Name + " " + e.host.OnInvalid
 }
 
 // ownConsequence is consequence for a message that has named the host already.
-func (c *config) ownConsequence() string {
-	return strings.Replace(c.consequence(), c.host.Name, "it", 1)
+func (e entry) ownConsequence() string {
+	return strings.Replace(e.consequence(), e.host.Name, "it", 1)
 }
 
 func (c *config) report(f lint.Finding) { c.pass.Report(f) }

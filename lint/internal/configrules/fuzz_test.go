@@ -1,6 +1,7 @@
 package configrules_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -61,6 +62,33 @@ func TestEveryCaseCutShort(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestOddValuesInEveryPlace(t *testing.T) {
+	entries := []string{
+		`§`, `{"command": §}`, `{"command": [§, §]}`, `{"command": "npx", "args": [§, §]}`, `{"command": "docker", "args": ["run", §, "-e", §]}`,
+		`{"command": "sh", "args": ["-c", §]}`, `{"command": "cmd", "args": §, "env": §}`, `{"command": "a", "env": {"API_KEY": §}, "alwaysAllow": [§], "timeout": §}`,
+		`{"type": §, "url": §, "headers": {"Authorization": §}}`, `{"Command": §, "serverUrl": §, "disabled": §}`,
+	}
+	values := []string{
+		`null`, `0`, `true`, `[]`, `{}`, `[[]]`, `{"command": {}}`, `""`, `" "`, `"-"`, `"-- -"`, `"="`, `"@"`, `"$"`, `"${"`, `"${}"`, `"${input:}"`, `"${A:-}"`, `"~"`, `"\""`, `"'' ''"`,
+		`"\t"`, `"—"`, `"“"`, `"*"`, `"(*"`, `"://"`, `"http://"`, `"[]("`, `"HTTP://a.example.com"`, `"${A:-http://a.example.com}"`, `"-t="`, `"/ -x"`, `"a$b$c"`, `"Bearer Kd93madeUp20 $A"`,
+	}
+	for _, host := range []string{"", "claude-code", "claude-desktop", "vscode", "gemini", "codex", "opencode", "roo"} {
+		for _, entry := range entries {
+			for _, value := range values {
+				checkSoundly(t, "mcp.json", `{"mcpServers": {"a": `+strings.ReplaceAll(entry, "§", value)+`, "b": {"command": "b"}}}`, host)
+			}
+		}
+	}
+}
+
+func TestManyInputsSettle(t *testing.T) {
+	var servers []string
+	for n := range 150 {
+		servers = append(servers, fmt.Sprintf(`"s%d": {"command": "a", "args": ["--token", "Kd93madeUp%[1]dforTests"]}`, n))
+	}
+	checkSoundly(t, ".vscode/mcp.json", `{"servers": {`+strings.Join(servers, ",\n")+`}}`, "")
 }
 
 func FuzzRules(f *testing.F) {

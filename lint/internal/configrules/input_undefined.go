@@ -85,5 +85,12 @@ func (c *config) addInput(id string, password bool) lint.Intent {
 	if password {
 		input = append(input, lint.Member{Key: "password", Value: true})
 	}
+	// Edits at one place take a round of fixing each, so many are spread over the list.
+	const inOrder = 16
+	if c.inputsOffered++; c.inputsOffered > inOrder {
+		if list := hosts.Siblings(c.doc).Get("inputs"); list != nil {
+			return lint.Insert{Array: list, Index: c.inputsOffered % (len(list.Children) + 1), Values: []any{input}}
+		}
+	}
 	return appendTo(hosts.Siblings(c.doc), "inputs", input)
 }

@@ -13,8 +13,11 @@ import (
 
 var bundleVersions = []string{"0.1", "0.2", "0.3", "0.4"}
 
-// bundleKeys returns the schema of one of bundleVersions.
-func bundleKeys(version string) []hosts.Key {
+// bundleKeys returns the schema of one of bundleVersions, for a type of server.
+func bundleKeys(version, kind string) []hosts.Key {
+	launch := field("mcp_config", hosts.Object, required(field("command", hosts.String)), field("args", hosts.Strings),
+		field("env", hosts.StringMap), field("platform_overrides", hosts.Object))
+	launch.Required = kind != "uv" // The host knows how to start those.
 	kinds := []string{"node", "python", "binary"}
 	if version >= "0.4" {
 		kinds = append(kinds, "uv")
@@ -26,9 +29,7 @@ func bundleKeys(version string) []hosts.Key {
 		[]hosts.Key{
 			required(field("author", hosts.Object, slices.Concat(requiredStrings("name"), fields(hosts.String, "email", "url"))...)),
 			field("repository", hosts.Object, requiredStrings("type", "url")...),
-			required(field("server", hosts.Object, required(choice("type", kinds...)), required(field("entry_point", hosts.String)),
-				required(field("mcp_config", hosts.Object, required(field("command", hosts.String)), field("args", hosts.Strings),
-					field("env", hosts.StringMap), field("platform_overrides", hosts.Object))))),
+			required(field("server", hosts.Object, required(choice("type", kinds...)), required(field("entry_point", hosts.String)), launch)),
 			field("tools", hosts.List, required(field("name", hosts.String)), field("description", hosts.String)),
 			field("prompts", hosts.List, append(requiredStrings("name", "text"), field("description", hosts.String), field("arguments", hosts.Strings))...),
 			field("compatibility", hosts.Object), field("user_config", hosts.Object),
@@ -60,7 +61,7 @@ func (m manifest) checkBundle(root *tree.Node) {
 		m.pass.Report(lint.Finding{Severity: lint.Warning, Span: declared.Span, Message: "the known versions of the manifest are " + oneOf(bundleVersions)})
 		return
 	}
-	keys := bundleKeys(cmp.Or(version, latest))
+	keys := bundleKeys(cmp.Or(version, latest), root.Get("server", "type").Str())
 	m.checkShape(root, keys)
 	m.checkKeys(root, keys, true)
 	for _, option := range root.Get("user_config").Members() {

@@ -90,7 +90,8 @@ func (m manifest) checkKeys(node *tree.Node, keys []hosts.Key, closed bool) {
 		if closest != "" && node.Get(closest) == nil {
 			sameWord := suggest.Fold(closest) == suggest.Fold(member.Key)
 			f.Message, f.Fixes = f.Message+fmt.Sprintf("; did you mean %q?", closest), renameFix(member, closest, sameWord)
-			f.Severity = levelIf(!closed && !(sameWord && hosts.Find(keys, closest).Required), lint.Warning)
+			refused := closed || sameWord && hosts.Find(keys, closest).Required
+			f.Severity = levelIf(!refused, lint.Warning)
 		} else if !closed {
 			continue
 		}

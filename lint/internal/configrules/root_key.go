@@ -20,7 +20,7 @@ func rootKey() *lint.Rule {
 		Summary:  "servers under a key, or in a file, that this host does not read",
 		Doc: "Each host looks for its servers under one key, and most say nothing when they find none. The rule also finds a map " +
 			"with no root key, a snippet pasted inside the root key, and an entry that a misplaced brace left beside it.\n\n" +
-			"The safe fix moves the servers. For a config pasted from another host, the unsafe fix also converts their types, " +
+			"The fix moves the servers; it is safe unless one bad entry would then cost the host its whole config. For a config pasted from another host, an unsafe fix also converts their types, " +
 			"keys and variables. A second key that only repeats the servers of the right one is left alone, as it serves another host.",
 		Bad:      example(".vscode/mcp.json", "mcpServers", server),
 		Good:     example(".vscode/mcp.json", "servers", server),
@@ -58,6 +58,10 @@ func checkRootKey(c *config) {
 		default:
 			f.Message = fmt.Sprintf("%s reads servers under %s, not %s, so it loads none of these", c.host.Name, wanted, quote(pathOf(node)))
 			f.Fixes = c.moveFixes(node, proper, root)
+		}
+		// Once read, one bad entry would cost such a host its whole config.
+		for i := range f.Fixes {
+			f.Fixes[i].Safe = f.Fixes[i].Safe && !c.host.FailsWhole
 		}
 		c.report(f)
 	}

@@ -19,7 +19,7 @@ func secretLiteral() *lint.Rule {
 		Doc: "Credentials are found in `env`, `headers`, `args`, URLs and the defaults of inputs: by known token formats, by the name that they " +
 			"stand under, and by look. The finding is info where git would not commit the file. No message or report shows the value.\n\n" +
 			"The fix puts a reference in the host's own form, or a password input in VS Code. It is unsafe: keep the value somewhere first, " +
-			"and revoke it if it was ever committed.",
+			"and revoke it if it was ever committed. For a file that git leaves out, it is offered only in the editor.",
 		Bad:      claudeExample(`"mail": {"command": "mail-mcp", "env": {"MAIL_API_KEY": "Kd93madeUp20forDocs"}}`),
 		Good:     claudeExample(`"mail": {"command": "mail-mcp", "env": {"MAIL_API_KEY": "${MAIL_API_KEY}"}}`),
 		Document: checkSecrets,
@@ -80,6 +80,9 @@ func (e entry) checkSecrets(names *secretNames) {
 			f.Remedy = "This key takes the name of an environment variable: put the token there."
 		} else if f.Fixes = e.secretFix(t, match, names); f.Fixes == nil {
 			f.Remedy = "Keep this file out of version control, or start the server from a script that reads the secret."
+		}
+		for i := range f.Fixes {
+			f.Fixes[i].Manual = e.doc.Uncommitted // No history holds the value, so this may be its only copy.
 		}
 		e.report(f)
 	})

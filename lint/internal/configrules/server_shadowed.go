@@ -71,10 +71,10 @@ func (e entry) shadowing(other hosts.Definition, wins bool) lint.Finding {
 
 func (c *config) describe(other hosts.Definition) string {
 	path := other.Doc.File.Path
-	switch {
-	case other.Doc.Origin == lint.FromUser:
+	switch other.Doc.Origin {
+	case lint.FromUser:
 		return "your user config (" + path + ")"
-	case other.Doc.Origin == lint.FromSystem:
+	case lint.FromSystem:
 		return "the machine's config (" + path + ")"
 	}
 	if relative, err := filepath.Rel(hosts.WorkspaceDir(c.doc), path); err == nil {

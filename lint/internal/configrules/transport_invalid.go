@@ -241,7 +241,7 @@ func (e entry) untyped() *lint.Finding {
 	}
 	if to := transports.Spellings(evident); len(to) > 0 {
 		set := lint.Set{Object: cmp.Or(e.URL, e.Command).Parent, Key: "type", Value: to[0], After: e.URL}
-		f.Fixes = []lint.Fix{{Title: `Add "type": ` + quote(to[0]), Safe: transports.Required && evident == hosts.Stdio, Intents: []lint.Intent{set}}}
+		f.Fixes = []lint.Fix{{Title: `Add "type": ` + quote(to[0]), Safe: evident == hosts.Stdio || slices.Equal(transports.HTTP, transports.SSE), Intents: []lint.Intent{set}}}
 	}
 	return f
 }

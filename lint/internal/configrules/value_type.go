@@ -136,7 +136,7 @@ func (e entry) reportMisfit(m misfit) {
 	switch {
 	case m.node == nil && (m.key.Side == hosts.Local && e.transport() != hosts.Stdio || e.host.Member(e.Node, hosts.SourceRole) != nil):
 		return
-	case m.node.Is(tree.Null) && e.host.OnInvalid == "" && !m.node.Parent.Is(tree.Array):
+	case m.node.Is(tree.Null) && e.host.OnInvalid == "" && !m.node.Parent.Is(tree.Array) && !e.isOnlyLaunch(m.node):
 		return // Some hosts write null themselves, for a value that is not set.
 	case m.unlisted, m.key.Unconfirmed, inEnv && (e.host.EnvTypesUnconfirmed || !e.hostKnown()):
 		m.Severity = lint.Warning
@@ -150,6 +150,11 @@ func (e entry) reportMisfit(m misfit) {
 		m.Fixes = slices.Concat(e.commandFormFix(), e.convertFix())
 	}
 	e.report(m.Finding)
+}
+
+// isOnlyLaunch reports whether a member is the entry's command or URL, and it has no other.
+func (e entry) isOnlyLaunch(member *tree.Node) bool {
+	return member == e.Command && e.URL == nil || member == e.URL && e.Command == nil
 }
 
 func (e entry) commandFormFix() []lint.Fix {

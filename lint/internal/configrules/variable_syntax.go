@@ -43,7 +43,7 @@ func checkVariables(e entry) {
 
 func (e entry) reportUnexpanded(t text, ref hosts.Reference, translated string) {
 	variables, written := &e.host.Variables, t.Text[ref.Start:ref.End]
-	f := lint.Finding{Span: t.SpanOf(ref.Start, ref.End), Message: fmt.Sprintf("%s does not expand %s, so the server gets that very text", e.host.Name, written)}
+	f := lint.Finding{Span: t.SpanOf(ref.Start, ref.End), Message: fmt.Sprintf("%s does not expand %s, so it is used as plain text", e.host.Name, written)}
 	switch {
 	case !e.hostKnown():
 		f.Message = fmt.Sprintf("no host is known to expand %s, so the server gets that very text", written)
