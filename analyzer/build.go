@@ -177,9 +177,11 @@ func (b *build) check(u *unit, pkg *packages.Package) error {
 		return err
 	}
 	errs = nil
+	lacksImport := false
 	config := &types.Config{Importer: b, FakeImportC: true, Sizes: types.SizesFor("gc", runtime.GOARCH), Error: func(err error) {
 		// Without running cgo, what comes from C has no type, and errors follow from that.
-		if len(errs) < maxErrors && !usesC {
+		if len(errs) < maxErrors && !usesC && !lacksImport {
+			lacksImport = strings.Contains(err.Error(), "could not import") // The other errors follow from it.
 			errs = append(errs, err)
 		}
 	}}

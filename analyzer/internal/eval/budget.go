@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"hash/maphash"
 	"slices"
 
@@ -15,15 +16,20 @@ const (
 	// A call that costs more steps than these is not repeated with arguments that look the same.
 	// At start-up the bar is high, since two results must not become one object.
 	startupMemoCost, callMemoCost = 5000, 100
+	// One that costs more than this has set up a whole server, and is not repeated at all.
+	onceCost = 1_000_000
 )
 
 // spent reports whether the code at hand has used up its steps.
-func (m *Machine) spent() bool { return m.steps > m.deadline }
+func (m *Machine) spent() bool { return m.steps > m.limit || m.steps-m.refunded > m.deadline }
+
+// refundFrom takes back the steps since a count. Middleware so never pays for the functions that it is given.
+func (m *Machine) refundFrom(count int) { m.refunded = m.steps - count }
 
 // Progress tells the machine that the code at hand matters, which renews its allowance.
 func (m *Machine) Progress() {
 	m.progress++
-	m.deadline = min(max(m.deadline, m.steps+m.allowance), m.limit)
+	m.deadline = max(m.deadline, m.steps-m.refunded+m.allowance)
 }
 
 type memoKey struct {
@@ -40,8 +46,10 @@ type memo struct {
 func (m *Machine) enter(fn *Func, c *Call) Value {
 	switch {
 	case m.spent() || m.tooCostly[fn.Def] || c.depth() > maxDepth:
-		m.Lose(c.At, "evaluation ran out of steps")
+		m.Lose(c.At, outOfSteps)
 		return c.Unknown(0, c.Args...)
+	case m.once[fn.Def] != nil:
+		return m.once[fn.Def]
 	case m.recurs(fn, c.Args):
 		return c.Unknown(0, c.Args...)
 	}
@@ -55,38 +63,44 @@ func (m *Machine) enter(fn *Func, c *Call) Value {
 	}
 	start, progress := m.steps, m.progress
 	result := m.within(fn, c)
-	if cost := m.steps - start; m.progress == progress && m.halt == running && (cost > startupMemoCost || m.calling && cost > callMemoCost) {
+	cost := m.steps - start
+	if cost > onceCost && m.progress != progress {
+		m.once[fn.Def] = result
+	}
+	if m.progress == progress && m.halt == running && (cost > startupMemoCost || m.calling && cost > callMemoCost) {
 		m.costly[fn.Def], m.memos[key] = true, memo{result, c.depth()}
 	}
 	return result
 }
 
-// within runs a function on its own allowance of steps, if it has one.
+// within runs a function on its own allowance of steps, if it has one. One that overruns is not
+// called again, and its callers do not pay for it.
 func (m *Machine) within(fn *Func, c *Call) Value {
 	site, deadline, allowance, progress := m.site, m.deadline, m.allowance, m.progress
 	m.site = c.Site()
 	m.site.Callee = fn.Def
-	own := m.World.Allowance(fn.Def)
-	if own > 0 && m.steps+own < deadline {
-		m.deadline, m.allowance = m.steps+own, own
-	}
+	start := m.steps - m.refunded
+	m.allowance = cmp.Or(m.World.Allowance(fn.Def), m.limit)
+	m.deadline = start + m.allowance
 	result := m.run(fn, c.Args)
 	cut := m.spent()
-	if cut && m.deadline < deadline {
+	if cut && m.steps <= m.limit {
 		m.tooCostly[fn.Def] = true
+		m.refundFrom(start)
 	}
 	m.site, m.deadline, m.allowance = site, deadline, allowance
 	if m.progress != progress {
 		m.Progress()
 	}
 	if cut {
-		m.Lose(c.At, "evaluation ran out of steps")
+		m.Lose(c.At, outOfSteps)
 		m.halt = running
-		blurred := m.Blur(nil, "takes too many steps to compute", c.At, c.Args...)
-		return m.unknownOf(c.Result, blurred)
+		return m.unknownOf(c.Result, m.Blur(nil, "takes too many steps to compute", c.At, c.Args...))
 	}
 	return result
 }
+
+const outOfSteps = "evaluation ran out of steps"
 
 // recurs reports whether a call would only repeat one that is still running.
 func (m *Machine) recurs(fn *Func, args []Value) bool {

@@ -74,7 +74,8 @@ func (m *Machine) function(f *frame, n *ir.Node) *Func {
 
 func (m *Machine) callNode(f *frame, n *ir.Node) Value {
 	var callee Value
-	switch operand := &n.Kids[0]; operand.Op {
+	operand := &n.Kids[0]
+	switch operand.Op {
 	case ir.FuncRef, ir.Closure, ir.Method, ir.Dynamic:
 		callee = m.function(f, operand)
 	default:
@@ -84,11 +85,15 @@ func (m *Machine) callNode(f *frame, n *ir.Node) Value {
 	if m.halt != running {
 		return nil
 	}
+	if operand.Op != ir.FuncRef && operand.Op != ir.Method {
+		defer m.refundFrom(m.steps - m.refunded)
+	}
 	return m.call(callee, Call{Machine: m, Args: args, Result: f.typeOf(n), At: f.span(n)})
 }
 
 // Invoke calls a function value on behalf of a model. The result is never nil.
 func (m *Machine) Invoke(fn Value, args ...Value) Value {
+	defer m.refundFrom(m.steps - m.refunded)
 	c := Call{Machine: m, Args: args, Result: ir.Invalid, At: m.outside}
 	if signature := m.Signature(fn); signature.Elem != nil {
 		if c.Result = signature.Elem; len(c.Result.Args) == 1 {

@@ -209,8 +209,11 @@ func (m *Machine) indexed(f *frame, n *ir.Node) Value {
 func (m *Machine) index(f *frame, n *ir.Node) Value {
 	operand, key, t := m.indexed(f, n), m.eval(f, &n.Kids[1]), f.typeOf(n).Member(0)
 	if m.isMap(f, &n.Kids[0]) {
+		if u, ok := operand.(*Unknown); ok && n.Int == 2 {
+			operand = u.Part(u.TypeOf()) // To ask whether a key is there is no use of it.
+		}
 		value, found := m.Get(operand, key, t)
-		if n.Int == 1 {
+		if n.Int > 0 {
 			return Results(value, found)
 		}
 		return value

@@ -58,10 +58,12 @@ type Machine struct {
 	callStart int
 	undo      []func()
 
-	steps, deadline, limit, allowance, progress int
-	costly, tooCostly                           map[*ir.Func]bool
-	memos                                       map[memoKey]memo
-	seed                                        maphash.Seed
+	// No step is taken beyond limit. The running function has until deadline, not counting refunded steps.
+	steps, refunded, limit, deadline, allowance, progress int
+	costly, tooCostly                                     map[*ir.Func]bool
+	once                                                  map[*ir.Func]Value
+	memos                                                 map[memoKey]memo
+	seed                                                  maphash.Seed
 }
 
 // Loss is a place where evaluation could not follow the code.
@@ -88,7 +90,7 @@ func New(program *ir.Program, world World) *Machine {
 	return &Machine{
 		Program: program, World: world, seed: maphash.MakeSeed(),
 		globals: map[string]*Cell{}, unknownFields: map[fieldKey]Value{}, ran: map[*ir.Func]bool{},
-		costly: map[*ir.Func]bool{}, tooCostly: map[*ir.Func]bool{}, memos: map[memoKey]memo{},
+		costly: map[*ir.Func]bool{}, tooCostly: map[*ir.Func]bool{}, memos: map[memoKey]memo{}, once: map[*ir.Func]Value{},
 	}
 }
 
@@ -126,7 +128,7 @@ func (m *Machine) Start(steps int, do func()) bool {
 	m.deadline, m.allowance = m.limit, steps
 	do()
 	m.halt = running
-	return !m.spent()
+	return m.steps <= m.limit
 }
 
 // Simulate runs a tool call on a path, and then takes back all that it changed.

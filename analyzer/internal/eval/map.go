@@ -1,7 +1,9 @@
 package eval
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/mcpvet/mcpvet/analyzer/internal/ir"
 )
@@ -42,6 +44,20 @@ func keyOf(key Value) (id any, known bool) {
 		return key.V, true
 	case *Pointer:
 		return key.cell, len(key.path) == 0
+	case *Struct:
+		var fields []string
+		for _, field := range key.Fields {
+			c, ok := field.Value.(*Const)
+			if !ok {
+				return key, false
+			}
+			if !isZero(c) {
+				fields = append(fields, fmt.Sprintf("%s=%#v", field.Name, c.V))
+			}
+		}
+		if slices.Sort(fields); key.Rest == nil {
+			return [2]string{key.TypeOf().Name, strings.Join(fields, " ")}, true
+		}
 	case *Foreign:
 		if t, ok := key.Data.(*ir.Type); ok {
 			return [1]string{t.String()}, true

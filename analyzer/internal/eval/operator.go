@@ -202,7 +202,7 @@ func (m *Machine) equal(x, y Value) Value {
 		return Boolean(ok && c.V == y.V)
 	case *Pointer:
 		return Boolean(same(x, y))
-	case *Foreign:
+	case *Foreign, *Struct:
 		a, aKnown := keyOf(x)
 		if b, bKnown := keyOf(y); aKnown && bKnown {
 			return Boolean(a == b)
@@ -219,7 +219,7 @@ func (m *Machine) equalUnknown(u *Unknown, other Value) Value {
 		if other.V == true {
 			return m.flag(m.equalTo(u, nil).Not())
 		}
-		if other.V != "" && other.V != 0.0 && other.V != false {
+		if !isZero(other) {
 			constant = other.V
 		}
 	default:

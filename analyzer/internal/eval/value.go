@@ -224,6 +224,8 @@ func (m *Machine) Zero(t *ir.Type) Value {
 	return &Nil{Typed{t}}
 }
 
+func isZero(c *Const) bool { return c.V == "" || c.V == 0.0 || c.V == false }
+
 // retype returns v as a value of the concrete type t.
 func retype(v Value, t *ir.Type) Value {
 	if v.TypeOf() == t {

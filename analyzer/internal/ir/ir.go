@@ -111,7 +111,7 @@ const (
 	Call               // Kids[0] with the other Kids; variadic arguments come as one List
 	Builtin            // the built-in function Text with Kids
 	Field              // Kids[0].Text, through a pointer too
-	Index              // Kids[0][Kids[1]]; with Int 1 the "comma ok" form
+	Index              // Kids[0][Kids[1]]; with Int 1 the "comma ok" form, and with 2 one that drops the value
 	Slice              // Kids[0][Kids[1]:Kids[2]]
 	Deref              // *Kids[0]
 	Address            // &Kids[0]

@@ -168,3 +168,18 @@ func (p *Program) Reaching(wanted func(ref string) bool) map[*Func]bool {
 func (p *Program) Holds(path string, file *tree.File) bool {
 	return p.byPath[path] != nil && slices.Contains(p.byPath[path].Files, file)
 }
+
+// Holding returns a test for the wanted type names, and those of the module's types that hold one.
+func (p *Program) Holding(wanted func(name string) bool) func(name string) bool {
+	holders := map[string]bool{}
+	holds := func(name string) bool { return holders[name] || wanted(name) }
+	for grew := true; grew; {
+		grew = false
+		for _, decl := range p.own {
+			if !holders[decl.Name] && decl.Underlying.Mentions(holds) {
+				holders[decl.Name], grew = true, true
+			}
+		}
+	}
+	return holds
+}

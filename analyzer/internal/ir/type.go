@@ -143,6 +143,13 @@ func (t *Type) Equal(u *Type) bool {
 		slices.EqualFunc(t.Fields, u.Fields, func(a, b StructField) bool { return a.Name == b.Name && a.Type.Equal(b.Type) })
 }
 
+// Mentions reports whether t is, or is built from, a wanted named type.
+func (t *Type) Mentions(wanted func(name string) bool) bool {
+	return t != nil && (t.Kind == NamedType && wanted(t.Name) || t.Elem.Mentions(wanted) ||
+		slices.ContainsFunc(t.Args, func(arg *Type) bool { return arg.Mentions(wanted) }) ||
+		slices.ContainsFunc(t.Fields, func(f StructField) bool { return f.Type.Mentions(wanted) }))
+}
+
 // Bind replaces the type parameters in t.
 func (t *Type) Bind(params []string, args []*Type) *Type {
 	if t == nil || !t.Generic || len(args) == 0 {

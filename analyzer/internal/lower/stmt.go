@@ -93,6 +93,9 @@ func (f *function) assignment(targets, values []ast.Expr) ir.Node {
 			right = append(right, ir.Node{Op: ir.Zero, Type: f.typeID(f.Info.TypeOf(target)), At: f.rangeOf(target)})
 		}
 	}
+	if len(targets) == 2 && out.Kids[0].Op == ir.None && len(right) == 1 && right[0].Op == ir.Index {
+		right[0].Int = 2
+	}
 	out.Kids = append(out.Kids, right...)
 	return out
 }

@@ -2,11 +2,9 @@ package survey
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/mcpvet/mcpvet/analyzer/internal/eval"
 	"github.com/mcpvet/mcpvet/analyzer/internal/ir"
-	"github.com/mcpvet/mcpvet/analyzer/internal/sdk"
 	"github.com/mcpvet/mcpvet/analyzer/internal/world"
 )
 
@@ -91,8 +89,9 @@ func (s *survey) runMain(main *ir.Package, g *graph) *run {
 func (s *survey) runLibrary(packages []*ir.Package, g *graph) *run {
 	r := s.newRun(g, "")
 	r.Expose()
+	roots := setOf(packages)
 	r.enterEach(g.functions(func(fn *ir.Func) bool {
-		return fn.Exported && g.serving[fn] && slices.Contains(packages, fn.Package())
+		return fn.Exported && g.serving[fn] && roots[fn.Package()]
 	}), eval.FromImporter)
 	if !s.Unit {
 		r.salvage(g.live(true, packages))
@@ -125,99 +124,5 @@ func (r *run) observe(wanted func(*world.Tool) bool) {
 			r.conducts[tool] = r.Observe(tool)
 		}
 	}
-}
-
-// graph tells which functions of a program have to do with tools.
-type graph struct {
-	program *ir.Program
-	size    int
-	// Each holds the functions from which mentions lead to something of the SDK.
-	declaring, registering, serving, relevant map[*ir.Func]bool
-}
-
-func newGraph(program *ir.Program) *graph {
-	g := &graph{
-		program:     program,
-		declaring:   program.Reaching(sdk.Declares),
-		registering: program.Reaching(sdk.Registers),
-		serving:     program.Reaching(func(id string) bool { return sdk.Registers(id) || sdk.ServesStdio(id) }),
-		relevant: program.Reaching(func(id string) bool {
-			return sdk.Declares(id) || sdk.Registers(id) || strings.Contains(id, "/jsonschema.")
-		}),
-	}
-	for _, pkg := range program.Packages {
-		g.size += len(pkg.Funcs)
-	}
-	return g
-}
-
-func (g *graph) functions(wanted func(*ir.Func) bool) (functions []*ir.Func) {
-	for _, pkg := range g.program.Packages {
-		for _, fn := range pkg.Funcs {
-			if wanted(fn) {
-				functions = append(functions, fn)
-			}
-		}
-	}
-	return functions
-}
-
-// outermostFirst orders functions so that, cycles aside, each comes before those that it mentions.
-func (g *graph) outermostFirst(functions []*ir.Func) (ordered []*ir.Func) {
-	wanted, seen := map[*ir.Func]bool{}, map[*ir.Func]bool{}
-	for _, fn := range functions {
-		wanted[fn] = true
-	}
-	var visit func(*ir.Func)
-	visit = func(fn *ir.Func) {
-		if seen[fn] {
-			return
-		}
-		seen[fn] = true
-		for _, caller := range g.program.Callers(fn) {
-			visit(caller)
-		}
-		if wanted[fn] {
-			ordered = append(ordered, fn)
-		}
-	}
-	for _, fn := range functions {
-		visit(fn)
-	}
-	return ordered
-}
-
-// reflectedEntries are the exported methods that set up a server and that nothing calls but, it seems, a framework.
-func (g *graph) reflectedEntries() []*ir.Func {
-	making := g.program.Reaching(sdk.MakesServer)
-	return g.functions(func(fn *ir.Func) bool {
-		byFramework := len(g.program.Callers(fn)) == 0 || slices.Contains([]string{"Run", "Execute", "ServeHTTP"}, ir.Base(fn.ID))
-		return fn.Method && fn.Exported && making[fn] && g.registering[fn] && byFramework
-	})
-}
-
-// live returns the functions that the packages' main functions, and with exported their importers, may come to.
-func (g *graph) live(exported bool, packages []*ir.Package) map[*ir.Func]bool {
-	methods := map[string][]*ir.Func{}
-	queue := append(g.reflectedEntries(), g.functions(func(fn *ir.Func) bool {
-		if fn.Method {
-			methods["."+ir.Base(fn.ID)] = append(methods["."+ir.Base(fn.ID)], fn)
-		}
-		pkg := fn.Package()
-		return strings.HasPrefix(fn.ID, pkg.Path+".init#") ||
-			(pkg.Main && fn.ID == pkg.Path+".main" || !pkg.Main && exported && fn.Exported) && slices.Contains(packages, pkg)
-	})...)
-	live := map[*ir.Func]bool{}
-	for len(queue) > 0 {
-		fn := queue[0]
-		if queue = queue[1:]; fn == nil || live[fn] {
-			continue
-		}
-		live[fn] = true
-		for _, ref := range fn.Refs {
-			queue = append(append(queue, g.program.Func(ref)), methods[ref]...)
-			delete(methods, ref)
-		}
-	}
-	return live
+	r.dropServerWork()
 }

@@ -143,15 +143,15 @@ func (e *entry) hasRead(key string) bool {
 func (s *survey) reportPrints() {
 	reported := map[tree.Span]bool{}
 	report := func(e *entry, p world.Print, when string) {
-		if reported[p.Site.At] {
+		at, writer := p.Site.At, ir.Short(p.Site.Name)
+		if p.Logger.File != nil {
+			at, writer = p.Logger, "through this, "+writer
+		}
+		if reported[at] {
 			return
 		}
-		reported[p.Site.At] = true
-		f := lint.Finding{
-			Span:    p.Site.At,
-			Message: ir.Short(p.Site.Name) + " writes to standard output " + when + ", where the stdio transport allows only protocol messages",
-			Remedy:  "write to os.Stderr",
-		}
+		reported[at] = true
+		f := lint.Finding{Span: at, Message: writer + " writes to standard output " + when + ", where the stdio transport allows only protocol messages", Remedy: "write to os.Stderr"}
 		if fixed, ok := toStderr(p.Site); ok {
 			f.Remedy, f.Fixes = "", []lint.Fix{{Title: "Write to standard error", Intents: []lint.Intent{fixed}}}
 		}
@@ -162,8 +162,8 @@ func (s *survey) reportPrints() {
 			report(nil, p, "at start-up")
 		}
 		for _, tool := range r.Tools {
-			if e := s.byPlace[placeOf(tool)]; r.Stdio && e.conduct != nil {
-				for _, p := range e.conduct.Prints {
+			if e := s.byPlace[placeOf(tool)]; r.conducts[tool] != nil {
+				for _, p := range r.conducts[tool].Prints {
 					report(e, p, "during a call of "+e.subject())
 				}
 			}

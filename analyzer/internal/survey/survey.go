@@ -65,6 +65,7 @@ func Document(in Input) *lint.Document {
 		doc: &lint.Document{Kind: lint.GoSource}, byPlace: map[place]*entry{},
 	}
 	libraries := s.explore()
+	s.addHandlers()
 	s.nameServers()
 	s.markVariants()
 	s.placeTexts()
@@ -131,7 +132,9 @@ func isScaffolding(pkg *ir.Package) bool {
 // collect adds a run's tools that are new, and reports whether it has any.
 func (s *survey) collect(r *run) bool {
 	s.runs = append(s.runs, r)
-	r.observe(func(tool *world.Tool) bool { return s.byPlace[placeOf(tool)] == nil && !s.cancelled() })
+	r.observe(func(tool *world.Tool) bool {
+		return (s.byPlace[placeOf(tool)] == nil || r.ServesStdio()) && !s.cancelled()
+	})
 	for _, tool := range r.Tools {
 		if s.byPlace[placeOf(tool)] != nil {
 			continue
@@ -141,48 +144,12 @@ func (s *survey) collect(r *run) bool {
 		e.model = &lint.Tool{
 			Node: n, Name: n.Get("name"), Title: n.Get("title"), Description: n.Get("description"),
 			InputSchema: n.Get("inputSchema"), OutputSchema: n.Get("outputSchema"), Annotations: n.Get("annotations"),
-			Handler: s.handler(e),
 		}
 		// The name may be one of several, of which this is the one that was registered.
 		e.model.Name = wire.Set(n, "name", wire.Scalar(tool.Name.V, tool.Name.At))
 		s.byPlace[placeOf(tool)], s.entries = e, append(s.entries, e)
 	}
 	return len(r.Tools) > 0
-}
-
-func (s *survey) handler(e *entry) *lint.Handler {
-	if e.conduct == nil {
-		return &lint.Handler{}
-	}
-	handler := &lint.Handler{Followed: e.conduct.Followed}
-	for _, effect := range e.conduct.Effects {
-		if effect.Provisional && s.Unit && e.run.label == "" {
-			handler.Followed = false
-			continue
-		}
-		effect.Path = callPath(effect.Site)
-		handler.Effects = append(handler.Effects, effect.Effect)
-	}
-	slices.SortStableFunc(handler.Effects, func(a, b lint.Effect) int { return cmp.Compare(len(a.Path), len(b.Path)) })
-	return handler
-}
-
-// callPath lists the calls from a handler to a site. The first lies where the handler is declared.
-func callPath(site *eval.Site) (path []lint.Call) {
-	for ; site != nil; site = site.Caller {
-		call := lint.Call{Name: ir.Short(site.Name), Span: site.At}
-		if fn := site.Callee; fn != nil {
-			if call.Name = fn.Name; site.Caller == nil || call.Span.File == nil {
-				call.Span = fn.Span(fn.At)
-			}
-			if fn.Literal {
-				call.Name += ".func"
-			}
-		}
-		path = append(path, call)
-	}
-	slices.Reverse(path)
-	return path
 }
 
 // nameServers tells the listings apart when there are several.

@@ -71,7 +71,7 @@ func (c *Codec) Encode(v eval.Value, static *ir.Type) *tree.Node {
 	}
 	common := c.leaf(leaves[0], static)
 	for _, leaf := range leaves[1:] {
-		common = agree(common, c.leaf(leaf, static))
+		common = Agree(common, c.leaf(leaf, static))
 	}
 	return common
 }

@@ -78,8 +78,8 @@ func Clone(n *tree.Node) *tree.Node {
 	return &clone
 }
 
-// agree returns what two values have in common. The rest is unknown.
-func agree(a, b *tree.Node) *tree.Node {
+// Agree returns what two values have in common. The rest is unknown.
+func Agree(a, b *tree.Node) *tree.Node {
 	if !a.Known() || !b.Known() || a.Kind != b.Kind || a.Text != b.Text {
 		return Unknown(a.Span)
 	}
@@ -94,7 +94,7 @@ func agree(a, b *tree.Node) *tree.Node {
 			common.Partial = true
 			continue
 		}
-		member := agree(child, other)
+		member := Agree(child, other)
 		member.Key, member.KeySpan = child.Key, child.KeySpan
 		Append(&common, member)
 	}

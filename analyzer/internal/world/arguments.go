@@ -18,6 +18,8 @@ type Conduct struct {
 	Prints  []Print
 	// Supplied are the arguments that the handler sets itself.
 	Supplied []string
+	// Code holds the functions that ran.
+	Code map[*ir.Func]bool
 	// Followed is true when all of the handler was seen.
 	Followed bool
 }
@@ -31,11 +33,11 @@ type Read struct {
 }
 
 // callSteps bounds one simulated call.
-const callSteps = 400_000
+const callSteps = 600_000
 
 // Observe simulates a call of the tool with arguments of which nothing is known.
 func (w *World) Observe(tool *Tool) *Conduct {
-	conduct := &Conduct{}
+	conduct := &Conduct{Code: map[*ir.Func]bool{}}
 	w.conduct = conduct
 	defer func() { w.conduct = nil }()
 	losses := w.Simulate(tool.Uses[0].Path, callSteps, func() {
@@ -52,6 +54,8 @@ func (w *World) Observe(tool *Tool) *Conduct {
 		})
 	})
 	conduct.Followed = len(losses) == 0
+	conduct.Prints = w.disturbing(conduct.Prints)
+	conduct.markCleanUps()
 	return conduct
 }
 

@@ -18,6 +18,8 @@ type Effect struct {
 	Site *eval.Site
 	// Provisional is true when code that imports the packages at hand decides whether or how it happens.
 	Provisional bool
+	// cleansUp marks the removal of a path that the server has kept from an earlier call.
+	cleansUp bool
 }
 
 // effect models the calls that change the world. Evidence ends here: what a dependency does inside is not looked at.
@@ -273,9 +275,19 @@ func (w *World) write(c *eval.Call, path eval.Value) {
 		}
 		effect := Effect{Effect: lint.Effect{Kind: lint.FileWrite}, Site: c.Site(), Provisional: origin&eval.FromImporter != 0}
 		effect.Scratch = origin&eval.Scratch != 0 || inCache || hasPrefix(text, "/tmp/", "/var/tmp/") || hasWord(text, "cache")
+		effect.cleansUp = strings.Contains(c.Name, "Remove") && text == eval.Hole && chooser(origin) == ""
 		if strings.Trim(text, eval.Hole+`/\`) != "" {
 			effect.Target = []string{text}
 		}
 		w.record(effect)
+	}
+}
+
+// markCleanUps takes a handler that makes temporary files to remove those, when nothing tells what it removes.
+func (c *Conduct) markCleanUps() {
+	if slices.ContainsFunc(c.Effects, func(e Effect) bool { return strings.Contains(e.Site.Name, "Temp") }) {
+		for i, effect := range c.Effects {
+			c.Effects[i].Scratch = effect.Scratch || effect.cleansUp
+		}
 	}
 }

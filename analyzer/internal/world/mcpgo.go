@@ -42,6 +42,11 @@ func (w *World) mcpGoServer(name string) model {
 			})
 			return success(c)
 		}
+	case "MCPServer.DeleteTools":
+		return w.removeTools
+	case "MCPServer.ListTools":
+		// What is registered again from this list has been seen.
+		return func(c *eval.Call) eval.Value { return w.NewMap(c.Result, c.Site()) }
 	case "MCPServer.AddPrompt", "MCPServer.AddResource", "MCPServer.AddResourceTemplate":
 		return ignore
 	}

@@ -29,6 +29,8 @@ func (w *World) official(name string) model {
 			w.register(r)
 			return done()
 		}
+	case "Server.RemoveTools":
+		return w.removeTools
 	case "Server.AddPrompt", "Server.AddResource", "Server.AddResourceTemplate":
 		return ignore
 	}

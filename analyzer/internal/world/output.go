@@ -1,36 +1,74 @@
 package world
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/mcpvet/mcpvet/analyzer/internal/eval"
 	"github.com/mcpvet/mcpvet/analyzer/internal/ir"
+	"github.com/mcpvet/mcpvet/lint/tree"
 )
 
 // Print is a write to standard output.
 type Print struct {
 	Site *eval.Site
-	path eval.Path
+	// Logger is where the logger was made that does it, if one does.
+	Logger tree.Span
+
+	path   eval.Path
+	writer eval.Value
 }
 
-func (w *World) print(site *eval.Site) {
-	if w.conduct == nil {
-		w.pending = append(w.pending, Print{site, w.Path()})
-	} else if !w.Provisional() {
-		w.conduct.Prints = append(w.conduct.Prints, Print{Site: site})
+// print notes a write to what may be standard output.
+func (w *World) print(site *eval.Site, writer eval.Value) {
+	p := Print{Site: site, path: w.Path(), writer: writer}
+	switch {
+	case !slices.ContainsFunc(eval.Leaves(writer), func(leaf eval.Value) bool { return hasRole(leaf, stdout) }):
+	case w.conduct == nil:
+		w.pending = append(w.pending, p)
+	case !w.Provisional():
+		w.conduct.Prints = append(w.conduct.Prints, p)
 	}
+}
+
+// reachesStdout settles where a print goes on the path at hand, which serves stdio.
+// If that takes a flag, the usual writer says nothing, as the flag may have changed it too.
+func (w *World) reachesStdout(p *Print, byFlag bool) bool {
+	writers := eval.UsualLeaves(p.writer)
+	if byFlag {
+		writers = eval.Leaves(p.writer)
+	}
+	p.Logger = eval.SpanOf(writers[0])
+	return !slices.ContainsFunc(writers, func(writer eval.Value) bool { return !hasRole(writer, stdout) })
 }
 
 // serveStdio keeps the earlier prints that cannot be avoided on the way here. Those that can be
 // are most often a usage or a version, after which the program ends.
 func (w *World) serveStdio() {
-	w.Stdio, w.Served = true, true
+	w.Served, w.stdio = true, append(w.stdio, w.Path())
 	for _, p := range w.pending {
-		if p.path.Taken() && !slices.ContainsFunc(w.Prints, func(other Print) bool { return other.Site == p.Site }) {
+		if p.path.Taken() && w.reachesStdout(&p, w.Path().Unusual() > 0) {
 			w.Prints = append(w.Prints, p)
 		}
 	}
+}
+
+// ServesStdio reports whether a server may use standard output for the protocol.
+func (w *World) ServesStdio() bool { return w.stdio != nil }
+
+// disturbing returns the prints of a tool call that can happen while stdio is served.
+func (w *World) disturbing(prints []Print) (kept []Print) {
+	for _, path := range w.stdio {
+		for _, p := range prints {
+			w.Under(slices.Concat(path, p.path), func() {
+				if !path.Excludes(p.path) && w.reachesStdout(&p, path.Unusual() > 0) {
+					kept = append(kept, p)
+				}
+			})
+		}
+	}
+	return kept
 }
 
 // ForgetPrints starts a run that does not follow from what was printed so far.
@@ -40,11 +78,7 @@ func (w *World) ForgetPrints() { w.pending = nil }
 func (w *World) output(path, name string) model {
 	base := ir.Base(name)
 	isLogger := oneOf(path, "log", "log/slog", "github.com/sirupsen/logrus")
-	writes := func(c *eval.Call, writer eval.Value) {
-		if writer != nil && hasRole(writer, stdout) {
-			w.print(c.Site())
-		}
-	}
+	writes := func(c *eval.Call, writer eval.Value) { w.print(c.Site(), writer) }
 	switch {
 	case path == "fmt" && strings.HasPrefix(name, "Print"):
 		return func(c *eval.Call) eval.Value {
@@ -65,7 +99,7 @@ func (w *World) output(path, name string) model {
 		isLogger && oneOf(base, "New", "NewTextHandler", "NewJSONHandler", "With", "WithGroup") && !strings.HasSuffix(path, "logrus"):
 		return w.wrapWriter
 	case isLogger && oneOf(name, "SetOutput", "SetDefault"):
-		return func(c *eval.Call) eval.Value { w.Store(w.logOutput(path), c.Arg(0)); return done() }
+		return func(c *eval.Call) eval.Value { w.Store(w.logOutput(path), w.wrapWriter(c)); return done() }
 	case isLogger && hasPrefix(base, "Fatal", "Panic"), path == "os" && name == "Exit", strings.Contains(path, "log") && hasPrefix(base, "Fatal") && !strings.Contains(path, "zerolog"):
 		return func(c *eval.Call) eval.Value { c.Exit(); return done() }
 	case isLogger && hasPrefix(base, "Print", "Info", "Warn", "Error"):
@@ -98,7 +132,7 @@ func (w *World) wrapWriter(c *eval.Call) eval.Value {
 	return w.Split(writer, func(writer eval.Value) eval.Value {
 		wrapped := &eval.Unknown{Typed: eval.Typed{Type: c.Result}, Origin: eval.FromDependency, NonZero: true}
 		if hasRole(writer, stdout) {
-			wrapped.Role = stdout
+			wrapped.Role, wrapped.At = stdout, cmp.Or(eval.SpanOf(writer), c.At)
 		}
 		return wrapped
 	})

@@ -128,19 +128,42 @@ func (w *World) add(r registration, value *eval.Struct, name *eval.Const) {
 	tool := w.byPlace[key]
 	if tool == nil {
 		tool = &Tool{Name: name}
-		w.byPlace[key], w.Tools = tool, append(w.Tools, tool)
+		w.byPlace[key] = tool
+	}
+	if len(tool.Uses) == 0 {
+		w.Tools = append(w.Tools, tool)
 	}
 	// Of the ways in which one tool is registered, the listing shows the one that takes the fewest settings.
 	if len(tool.Uses) == 0 || use.Path.Unusual() < tool.Uses[0].Path.Unusual() {
 		*tool = Tool{Name: name, Value: value, Handler: eval.Resolve(r.handler), Input: r.in, Uses: slices.Insert(tool.Uses, 0, use)}
 		w.describe(tool, r.out)
 	} else if len(tool.Uses) < maxUses {
+		if first := tool.Uses[0].Path; use.Path.Unusual() == first.Unusual() && use.Path.Excludes(first) {
+			other := &Tool{Value: value, Input: r.in}
+			w.describe(other, r.out)
+			tool.Node, tool.Dormant = wire.Agree(tool.Node, other.Node), append(tool.Dormant, other.Dormant...)
+		}
 		tool.Uses = append(tool.Uses, use)
 	}
 	w.Settle(r.handler)
 }
 
 const maxUses = 16
+
+// removeTools forgets the tools that are taken off their server whenever they were put on it.
+func (w *World) removeTools(c *eval.Call) eval.Value {
+	from := w.use(registration{server: c.Arg(0)})
+	names, _ := w.certain(c.Arg(1))
+	w.Tools = slices.DeleteFunc(w.Tools, func(tool *Tool) bool {
+		isNamed := slices.ContainsFunc(names, func(name eval.Value) bool { text, _ := eval.Text(name); return text == tool.Name.V })
+		if !isNamed || w.Calling() {
+			return false
+		}
+		tool.Uses = slices.DeleteFunc(tool.Uses, func(use Use) bool { return use.Server == from.Server && use.Path.Implies(from.Path) })
+		return len(tool.Uses) == 0
+	})
+	return done()
+}
 
 // Adopt takes a declared tool for a registered one. The handler may be nil.
 func (w *World) Adopt(value *eval.Struct, handler eval.Value) {

@@ -23,7 +23,9 @@ func pureFunction(pkg, name string) any {
 			"Contains": strings.Contains, "ContainsAny": strings.ContainsAny, "Count": strings.Count, "Cut": strings.Cut,
 			"CutPrefix": strings.CutPrefix, "CutSuffix": strings.CutSuffix, "EqualFold": strings.EqualFold, "Fields": strings.Fields,
 			"FieldsSeq": strings.Fields, "HasPrefix": strings.HasPrefix, "HasSuffix": strings.HasSuffix, "Index": strings.Index,
-			"IndexByte": strings.IndexByte, "LastIndex": strings.LastIndex, "Replace": strings.Replace, "ReplaceAll": strings.ReplaceAll,
+			"IndexByte": strings.IndexByte, "LastIndex": strings.LastIndex, "LastIndexByte": strings.LastIndexByte,
+			"IndexAny": strings.IndexAny, "ContainsRune": strings.ContainsRune, "SplitAfter": strings.SplitAfter,
+			"Replace": strings.Replace, "ReplaceAll": strings.ReplaceAll,
 			"Split": strings.Split, "SplitSeq": strings.Split, "SplitN": strings.SplitN, "Compare": strings.Compare, "Clone": strings.Clone,
 			"Title":   strings.Title, //nolint:staticcheck // Servers call it.
 			"ToLower": strings.ToLower, "ToUpper": strings.ToUpper, "Trim": strings.Trim, "TrimLeft": strings.TrimLeft,

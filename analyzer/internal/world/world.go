@@ -25,11 +25,9 @@ type World struct {
 	Declared []*eval.Struct
 	// TagFaults were found by reflection that the program did itself, for tools or for anything else.
 	TagFaults []lint.Finding
-	// Stdio is true once a server uses standard output for the protocol.
-	Stdio bool
 	// Served is true once a server was given to a transport, and LostServer once one was given to code that is not known.
 	Served, LostServer bool
-	// Prints are those that certainly come before that.
+	// Prints are the writes to standard output that certainly come before a server uses it for the protocol.
 	Prints []Print
 
 	versions sdk.Versions
@@ -43,6 +41,8 @@ type World struct {
 	// defaults are those of flags, and of viper's keys.
 	defaults map[string]eval.Value
 	pending  []Print
+	// stdio holds the paths on which a server uses standard output.
+	stdio []eval.Path
 	// servers stand for the server values that are not known.
 	servers map[eval.Value]*Server
 	// hooks are what a command-line library runs before a command.
@@ -68,16 +68,17 @@ func New(program *ir.Program, versions sdk.Versions, sources wire.Sources, relev
 // The steps that a function may take when it has nothing to do with tools.
 const (
 	startupAllowance = 100_000
-	callAllowance    = 60_000
+	callAllowance    = 100_000
 )
 
 // Allowance implements [eval.World].
 func (w *World) Allowance(fn *ir.Func) int {
 	switch {
+	case w.conduct != nil:
+		w.conduct.Code[fn] = true
+		return callAllowance
 	case w.relevant[fn]:
 		return 0
-	case w.Calling():
-		return callAllowance
 	}
 	return startupAllowance
 }
@@ -188,8 +189,8 @@ func (w *World) Hand(holder *eval.Struct, field eval.Field) {
 	case sdk.IsPair(name):
 	case name == "net/http.Request" && field.Name == "Method":
 		w.request(w.SiteAt(field.At, name), field.Value)
-	case name == "os/exec.Cmd" && (field.Name == "Stdout" || field.Name == "Stderr") && hasRole(field.Value, stdout):
-		w.print(w.SiteAt(field.At, "a child process"))
+	case name == "os/exec.Cmd" && (field.Name == "Stdout" || field.Name == "Stderr"):
+		w.print(w.SiteAt(field.At, "a child process"), field.Value)
 	case field.Name == "Destination":
 		w.fill(field.Value, filling{like: &eval.Unknown{Origin: eval.FromFlag, Why: "comes from a flag", At: field.At}})
 	case strings.Contains(field.Name, "PreRun") || field.Name == "Before":

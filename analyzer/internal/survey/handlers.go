@@ -1,0 +1,110 @@
+package survey
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/mcpvet/mcpvet/analyzer/internal/eval"
+	"github.com/mcpvet/mcpvet/analyzer/internal/ir"
+	"github.com/mcpvet/mcpvet/analyzer/internal/world"
+	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lint/tree"
+)
+
+// addHandlers puts first the effects that fewest tools share, which say most about a tool, and then the nearest.
+func (s *survey) addHandlers() {
+	tools := map[tree.Span]int{}
+	end := func(effect lint.Effect) tree.Span { return effect.Path[len(effect.Path)-1].Span }
+	for _, e := range s.entries {
+		e.model.Handler = s.handler(e)
+		counted := map[tree.Span]bool{}
+		for _, effect := range e.model.Handler.Effects {
+			if !counted[end(effect)] {
+				counted[end(effect)] = true
+				tools[end(effect)]++
+			}
+		}
+	}
+	for _, e := range s.entries {
+		slices.SortStableFunc(e.model.Handler.Effects, func(a, b lint.Effect) int {
+			return cmp.Or(cmp.Compare(tools[end(a)], tools[end(b)]), cmp.Compare(len(a.Path), len(b.Path)))
+		})
+	}
+}
+
+func (s *survey) handler(e *entry) *lint.Handler {
+	if e.conduct == nil {
+		return &lint.Handler{}
+	}
+	handler := &lint.Handler{Followed: e.conduct.Followed}
+	for _, effect := range e.conduct.Effects {
+		if effect.Provisional && s.Unit && e.run.label == "" {
+			handler.Followed = false
+			continue
+		}
+		effect.Path = callPath(effect.Site)
+		handler.Effects = append(handler.Effects, effect.Effect)
+	}
+	return handler
+}
+
+// callPath lists the calls from a handler to a site. The first lies where the handler is declared.
+func callPath(site *eval.Site) (path []lint.Call) {
+	for ; site != nil; site = site.Caller {
+		call := lint.Call{Name: ir.Short(site.Name), Span: site.At}
+		if fn := site.Callee; fn != nil {
+			if call.Name = fn.Name; site.Caller == nil || call.Span.File == nil {
+				call.Span = fn.Span(fn.At)
+			}
+			if fn.Literal {
+				call.Name += ".func"
+			}
+		}
+		path = append(path, call)
+	}
+	slices.Reverse(path)
+	return path
+}
+
+// minShared is how many tools it takes to tell a server's middleware from a coincidence.
+const minShared = 8
+
+// dropServerWork takes away what middleware does in the same way around every handler, such as logging in.
+// It is the server's doing, like start-up, and says nothing of any one tool.
+func (r *run) dropServerWork() {
+	users := map[*ir.Func]int{}
+	for _, conduct := range r.conducts {
+		for fn := range conduct.Code {
+			users[fn]++
+		}
+	}
+	alike, distinct := map[string]int{}, 0
+	key := func(effect world.Effect) string {
+		text := fmt.Sprint(effect.Target)
+		for site := effect.Site; site != nil; site = site.Caller {
+			text += fmt.Sprintf(" %p:%d", site.At.File, site.At.Start)
+		}
+		return text
+	}
+	for _, conduct := range r.conducts {
+		for _, effect := range conduct.Effects {
+			alike[key(effect)]++
+		}
+		for fn := range conduct.Code {
+			if users[fn] == 1 {
+				distinct++
+				break
+			}
+		}
+	}
+	// Tools that are rows of a table may share one handler, which is then no middleware.
+	if len(r.conducts) < minShared || 2*distinct < len(r.conducts) {
+		return
+	}
+	for _, conduct := range r.conducts {
+		conduct.Effects = slices.DeleteFunc(conduct.Effects, func(effect world.Effect) bool {
+			return effect.ChosenBy == "" && len(effect.Target) > 0 && alike[key(effect)] == len(r.conducts)
+		})
+	}
+}
