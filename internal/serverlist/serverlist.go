@@ -125,10 +125,11 @@ func describe(doc *lint.Document, tiers hosts.Tiers, winners map[site]string, di
 // others returns the values that a launch's digest covers, and that its usual fields do not show.
 func others(doc *lint.Document, server *lint.Server, inputs map[string]*tree.Node) map[string]string {
 	shown := []*tree.Node{server.Type, server.Cwd, server.URL}
-	if argv := hosts.Argv(server); len(argv) > 0 && !slices.ContainsFunc(argv, func(word *tree.Node) bool { return len(word.Children) > 0 }) {
-		if shown = append(shown, server.Command); server.Command.Is(tree.String) && server.Args.Is(tree.Array) {
-			shown = append(shown, server.Args)
-		}
+	if isWords(server.Command) || server.Command.Is(tree.String) {
+		shown = append(shown, server.Command)
+	}
+	if isWords(server.Args) && len(server.Command.Items()) == 0 {
+		shown = append(shown, server.Args)
 	}
 	values := map[string]string{}
 	var add func(path string, node *tree.Node)
@@ -157,6 +158,10 @@ func others(doc *lint.Document, server *lint.Server, inputs map[string]*tree.Nod
 		}
 	}
 	return values
+}
+
+func isWords(node *tree.Node) bool {
+	return node.Is(tree.Array) && !slices.ContainsFunc(node.Children, func(word *tree.Node) bool { return len(word.Children) > 0 })
 }
 
 // Write prints servers as "text" or "json".
