@@ -1,8 +1,10 @@
 package syntax
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
 
@@ -62,9 +64,8 @@ func (s *scanner) stringAt(start int, isKey bool) token {
 		return s.foreignString(start, isKey)
 	}
 	text, plain := s.text, true
-	for at := start + 1; at < len(text); at++ {
+	for at := plainEnd(text, start+1); at < len(text); at = plainEnd(text, at+1) {
 		switch c := text[at]; {
-		case c > '"' && c != '\\':
 		case c == '"':
 			if next := s.at(at + 1); next != ',' && next != ':' && next != '\n' && !s.followerAt(at+1, true) {
 				if t, ok := s.misquoted(start, at, isKey); ok {
@@ -80,11 +81,27 @@ func (s *scanner) stringAt(start int, isKey bool) token {
 		case c == '\\' && !isLineEnd(s.at(at+1)):
 			plain = false
 			at++
-		case c < ' ' || c == '\\':
+		default:
 			plain = false
 		}
 	}
 	return s.unended(start, len(text), isKey)
+}
+
+// plainEnd returns the offset of the next quote, backslash or control character. It passes eight bytes at a time.
+func plainEnd(text string, at int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; at+8 <= len(text); at += 8 {
+		// A subtraction sets the high bit of each ASCII byte that is less than what is taken from it.
+		word := binary.LittleEndian.Uint64([]byte(text[at : at+8]))
+		if found := ((word - ' '*ones) | (word ^ '"'*ones - ones) | (word ^ '\\'*ones - ones)) &^ word & highs; found != 0 {
+			return at + bits.TrailingZeros64(found)/8
+		}
+	}
+	for at < len(text) && text[at] >= ' ' && text[at] != '"' && text[at] != '\\' {
+		at++
+	}
+	return at
 }
 
 // escaped decodes the string whose quotes stand at start and last.

@@ -28,7 +28,7 @@ func (s *source) blanksBefore(at int) int {
 }
 
 func (s *source) blanksAfter(at int) int {
-	for isBlank(s.at(at)) {
+	for text := s.text; at < len(text) && isBlank(text[at]); {
 		at++
 	}
 	return at
