@@ -84,7 +84,7 @@ func (s *server) didChange(b *buffer, params *protocol.DidChangeTextDocumentPara
 		s.invalidate(b.module, typingPause)
 	case b.isSettings():
 		s.reload()
-	case !b.isGo():
+	default:
 		b.earlier = cmp.Or(b.result, b.earlier)
 		b.forget()
 	}
