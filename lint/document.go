@@ -62,8 +62,12 @@ func ParseDirective(span tree.Span) (Directive, bool) {
 	}
 	directive := Directive{Span: span}
 	if len(words) > 1 {
-		directive.Rules = strings.Split(words[1], ",")
-		directive.Reason = strings.Join(words[2:], " ")
+		reason := 2
+		for reason < len(words) && strings.HasSuffix(words[reason-1], ",") { // "a, b" names two rules.
+			reason++
+		}
+		directive.Rules = strings.FieldsFunc(strings.Join(words[1:reason], ""), func(r rune) bool { return r == ',' })
+		directive.Reason = strings.Join(words[reason:], " ")
 	}
 	return directive, true
 }

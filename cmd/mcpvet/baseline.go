@@ -39,30 +39,72 @@ func (c *checker) writeBaseline(a *app, args []string, path string, prune bool) 
 	if err != nil {
 		return err
 	}
-	old, err := a.currentBaseline(in, path)
+	main, err := a.currentBaseline(in, path)
 	if err != nil {
 		return err
 	}
-	if prune && len(old.Entries) == 0 {
-		return a.print(fmt.Sprintf("Nothing to prune: %s accepts no finding.\n", display.Text(display.Path(a.dir, old.Path))))
-	}
 	results := c.checkAll(a, in)
+	for _, settings := range in.ws.SettingsDocuments() {
+		if len(settings.Faults) > 0 {
+			a.fail(fmt.Errorf("%s: %s", settings.File.Path, settings.Mask(settings.Faults[0].Message)))
+		}
+	}
+	// A finding is hidden only by the baseline nearest to its file, which may be an inner project's.
+	baselines := []*baseline.Baseline{main}
+	homeOf := func(file string) *baseline.Baseline {
+		if nearest := in.ws.Baseline(filepath.Dir(file)); path == "" && nearest != nil && workspace.Within(main.Root(), nearest.Root()) {
+			return nearest
+		}
+		return main
+	}
+	for _, file := range filesOf(in, results) {
+		if home := homeOf(file); !slices.Contains(baselines, home) {
+			baselines = append(baselines, home)
+		}
+	}
 	if a.reportProblems(in); a.failed {
 		return errors.New("the baseline was left as it is, since not everything could be checked")
 	}
-	next, added := c.nextBaseline(in, old, results, prune)
-	data, err := next.Encode()
+	for _, old := range baselines {
+		next, added := c.nextBaseline(in, old, results, prune, homeOf)
+		name := display.Opening(display.Text(display.Path(a.dir, old.Path)))
+		if prune && len(old.Entries) == 0 {
+			err = a.print(fmt.Sprintf("Nothing to prune: %s accepts no finding.\n", name))
+		} else if err = save(next); err == nil {
+			err = a.print(fmt.Sprintf("%s accepts %s: %d added, %d removed.\n", name, display.Count(next.Len(), "finding"), added, old.Len()+added-next.Len()))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// filesOf returns the files whose baselines the run may change.
+func filesOf(in *inputs, results []checked) (files []string) {
+	for _, file := range in.files {
+		files = append(files, file.path)
+	}
+	for _, module := range in.modules {
+		files = append(files, filepath.Join(module.dir, "go.mod"))
+	}
+	for _, result := range results {
+		for _, f := range result.findings {
+			files = append(files, f.Span.File.Path)
+		}
+	}
+	return slices.Compact(files)
+}
+
+func save(b *baseline.Baseline) error {
+	data, err := b.Encode()
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(next.Path), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(b.Path), 0o755); err != nil {
 		return err
 	}
-	if err := atomicfile.Write(next.Path, data, 0o644); err != nil {
-		return err
-	}
-	return a.print(fmt.Sprintf("%s accepts %s: %d added, %d removed.\n",
-		display.Text(display.Path(a.dir, next.Path)), display.Count(next.Len(), "finding"), added, old.Len()+added-next.Len()))
+	return atomicfile.Write(b.Path, data, 0o644)
 }
 
 // currentBaseline returns the baseline to update, which is empty when there is none yet.
@@ -84,12 +126,14 @@ func (a *app) currentBaseline(in *inputs, path string) (*baseline.Baseline, erro
 	return baseline.New(filepath.Join(in.ws.Root(dir), baseline.DefaultPath)), nil
 }
 
-func (c *checker) nextBaseline(in *inputs, old *baseline.Baseline, results []checked, prune bool) (next *baseline.Baseline, added int) {
+func (c *checker) nextBaseline(in *inputs, old *baseline.Baseline, results []checked, prune bool, homeOf func(file string) *baseline.Baseline) (next *baseline.Baseline, added int) {
 	next = baseline.New(old.Path)
 	for _, result := range results {
 		accepted := old.Matcher(result.doc)
 		for _, f := range result.findings {
 			switch {
+			case homeOf(f.Span.File.Path) != old:
+				continue
 			case accepted(f):
 			case prune || f.Severity < c.level() || result.doc.Kind == lint.SettingsFile:
 				continue
@@ -101,7 +145,7 @@ func (c *checker) nextBaseline(in *inputs, old *baseline.Baseline, results []che
 	}
 	for key, entry := range old.Entries {
 		ran := in.ws.Linter(old.Root()).Rule(key.Rule) != nil && (len(c.options.Only) == 0 || slices.Contains(c.options.Only, key.Rule))
-		if _, found := next.Entries[key]; !found && (!ran || !in.covers(filepath.Join(old.Root(), filepath.FromSlash(key.File)))) {
+		if _, found := next.Entries[key]; !found && (!ran || !in.covers(old.PathOf(key))) {
 			next.Add(entry)
 		}
 	}

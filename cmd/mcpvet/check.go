@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/baseline"
 	"github.com/mcpvet/mcpvet/internal/syntax"
@@ -61,22 +62,20 @@ func (c *checker) run(a *app, args []string) error {
 		return err
 	}
 	r := c.newReport(a)
-	var diff string
+	var diff strings.Builder
 	for _, result := range c.checkAll(a, in) {
-		shown := func() int {
-			return len(slices.DeleteFunc(slices.Clone(result.findings), func(f lint.Finding) bool { return f.Severity < r.Level }))
-		}
 		if !c.noBaseline {
-			r.Baselined += shown()
+			before := c.countShown(result.findings)
 			result.findings = in.ws.DropBaselined(result.doc, result.findings)
-			r.Baselined -= shown()
+			r.Baselined += before - c.countShown(result.findings)
 		}
 		r.Add(result.doc, result.findings)
-		r.Fixed, diff = r.Fixed+result.fixed, diff+result.diff
+		r.Fixed += result.fixed
+		diff.WriteString(result.diff)
 	}
 	a.reportProblems(in)
 	if c.diff {
-		return errors.Join(a.print(diff), c.verdict(r))
+		return errors.Join(a.print(diff.String()), c.verdict(r))
 	}
 	return c.write(a, r)
 }
@@ -85,6 +84,12 @@ func (c *checker) inputs(a *app, args []string) (in *inputs, err error) {
 	switch {
 	case c.unsafe && !c.fix && !c.diff:
 		return nil, errors.New("-unsafe goes with -fix or -diff")
+	case c.diff && c.format != "text":
+		return nil, errors.New("-diff prints a diff, and takes no -format")
+	case c.baseline != "" && c.noBaseline:
+		return nil, errors.New("give either -baseline or -no-baseline")
+	case c.stdinPath == "" && slices.Contains(args, "-"):
+		return nil, errors.New("to check standard input, say what file it stands for: -stdin-path PATH")
 	case c.stdinPath != "" && len(args) > 0 && !slices.Equal(args, []string{"-"}):
 		return nil, errors.New("-stdin-path checks standard input, and takes no other path")
 	case c.stdinPath != "" && c.fix && !c.diff:
@@ -135,8 +140,25 @@ func (c *checker) checkAll(a *app, in *inputs) []checked {
 			result.findings = append(result.findings, in.ws.Unused(settings)...)
 		}
 		results = append(results, result)
+		switch {
+		case len(settings.Faults) == 0:
+		case c.fix || c.diff:
+			a.note("%s has faults, so the files under it were not fixed", settings.File.Path)
+		case len(c.options.Only) > 0 && !slices.Contains(c.options.Only, settings.Faults[0].Rule):
+			a.note("%s has faults, and holds only in part; run without -only to see them", settings.File.Path)
+		}
 	}
 	return results
+}
+
+func (c *checker) countShown(findings []lint.Finding) (count int) {
+	level := c.level()
+	for _, f := range findings {
+		if f.Severity >= level {
+			count++
+		}
+	}
+	return count
 }
 
 func (in *inputs) findings(src *source, doc *lint.Document) []lint.Finding {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/mcpvet/mcpvet/internal/atomicfile"
@@ -18,17 +19,19 @@ import (
 func (c *checker) mend(a *app, in *inputs, src *source) (checked, error) {
 	before := checked{doc: src.doc, findings: in.findings(src, src.doc)}
 	after := before
-	shown := func() []lint.Finding {
+	wanted := func() []lint.Finding {
 		level := c.level()
-		return slices.DeleteFunc(slices.Clone(after.findings), func(f lint.Finding) bool { return f.Severity < level })
+		return slices.DeleteFunc(slices.Clone(after.findings), func(f lint.Finding) bool {
+			return f.Severity < level || src.doc.Kind != lint.SettingsFile && in.underFaultySettings(f.Span.File.Path)
+		})
 	}
-	changes, err := fixer.Settle(shown(), c.unsafe, func(edited map[string]string) ([]lint.Finding, error) {
+	changes, err := fixer.Settle(wanted(), c.unsafe, func(edited map[string]string) ([]lint.Finding, error) {
 		doc, err := src.reread(edited)
 		if err != nil {
 			return nil, err
 		}
 		after = checked{doc: doc, findings: in.findings(src, doc)}
-		return shown(), nil
+		return wanted(), nil
 	})
 	if err != nil && src.doc.File != nil {
 		err = fmt.Errorf("%s: %w", src.doc.File.Path, err)
@@ -47,6 +50,12 @@ func (c *checker) mend(a *app, in *inputs, src *source) (checked, error) {
 	}
 	after.fixed = before.fixed
 	return after, err
+}
+
+// underFaultySettings reports whether a slip, such as a misspelt "exclude", may be all that exposes the file to fixes.
+func (in *inputs) underFaultySettings(path string) bool {
+	settings := in.ws.SettingsDocument(filepath.Dir(path))
+	return settings != nil && len(settings.Faults) > 0
 }
 
 func (src *source) store(path string, change fixer.Change) error {

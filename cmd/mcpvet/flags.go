@@ -51,6 +51,17 @@ func among(value string, values []string, otherwise string) error {
 	return fmt.Errorf("%s%s", otherwise, suggest.Phrase(value, values))
 }
 
+// withFlagMeant adds a suggestion to the error for an unknown flag.
+func withFlagMeant(flags *flag.FlagSet, err error) error {
+	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: ")
+	if !unknown {
+		return err
+	}
+	var names []string
+	flags.VisitAll(func(f *flag.Flag) { names = append(names, "-"+f.Name) })
+	return among(name, names, "there is no flag "+name)
+}
+
 func knownRule(name string) error {
 	var names []string
 	for _, rule := range rules.All() {

@@ -80,7 +80,7 @@ func (a *app) run(args []string) int {
 func (a *app) parse(flags *flag.FlagSet, args []string) (rest []string, err error) {
 	for len(args) > 0 {
 		if err := flags.Parse(args); err != nil {
-			return nil, err
+			return nil, withFlagMeant(flags, err)
 		}
 		if taken := len(args) - flags.NArg(); taken > 0 && args[taken-1] == "--" {
 			a.afterDashes = flags.NArg()

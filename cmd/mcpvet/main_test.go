@@ -105,19 +105,23 @@ func unhinted(names ...string) string {
 func TestBadUsage(t *testing.T) {
 	s := newScratch(t, "")
 	for line, message := range map[string]string{
-		"-fromat json":          "mcpvet help check",
-		"-format jsn":           "want one of text, json",
-		"-only enum-in-pros":    `did you mean "enum-in-prose"?`,
-		"-level off":            "want one of error, warning, info",
-		"-unsafe":               "goes with -fix",
-		"chekc":                 `did you mean "check"?`,
-		"explain":               "takes one rule",
-		"explain sintax":        `did you mean "syntax"?`,
-		"help nothing":          "unknown command",
-		"-baseline old.json":    "mcpvet baseline -baseline old.json",
-		"-stdin-path a.json b":  "takes no other path",
-		"-stdin-path a -fix":    "use -diff",
-		"-exit-zero absent.txt": "no such file",
+		"-fromat json":             "mcpvet help check",
+		"tools -fromat json":       `did you mean "-format"?`,
+		"-diff -format json":       "takes no -format",
+		"-baseline a -no-baseline": "either",
+		"-":                        "-stdin-path PATH",
+		"-format jsn":              "want one of text, json",
+		"-only enum-in-pros":       `did you mean "enum-in-prose"?`,
+		"-level off":               "want one of error, warning, info",
+		"-unsafe":                  "goes with -fix",
+		"chekc":                    `did you mean "check"?`,
+		"explain":                  "takes one rule",
+		"explain sintax":           `did you mean "syntax"?`,
+		"help nothing":             "unknown command",
+		"-baseline old.json":       "mcpvet baseline -baseline old.json",
+		"-stdin-path a.json b":     "takes no other path",
+		"-stdin-path a -fix":       "use -diff",
+		"-exit-zero absent.txt":    "no such file",
 	} {
 		s.expect(line, exitCannotCheck, message)
 	}

@@ -53,13 +53,20 @@ func TestFilesCannotSpeakToTheTerminalOrRunner(t *testing.T) {
 	s.write(".mcp.json", `{"mcpServers": {"`+hostile+`": {"`+hostile+"\": \"\x1b[2J\u009b\"}}}")
 	if runtime.GOOS != "windows" {
 		s.write("::stop-commands::\n::x\x1b/.mcp.json", unsplit)
+		s.write("::error::tools.json", unhinted("get_time"))
 	}
+	s.write("list/.mcp.json", `{"mcpServers": {"::error::no": {"command": "a"}, ":": {"command": "b"}}}`)
+	s.write("tools.json", unhinted("::error::no"))
+	runs := map[string]int{"tools": exitClean, "servers": exitCannotCheck, "-diff -unsafe": exitFindings}
 	for _, format := range report.Formats {
-		o := s.expect("-format "+format, exitFindings)
+		runs["-format "+format] = exitFindings
+	}
+	for run, status := range runs {
+		o := s.expect(run, status)
 		for line := range strings.Lines(o.stdout + o.stderr) {
 			command := strings.HasPrefix(strings.TrimSpace(line), "::") && !strings.Contains(line, ",title=mcpvet ")
 			if command || strings.ContainsAny(line, "\x1b\u009b\u202e") || strings.Contains(line, "##[") {
-				t.Errorf("%s prints %q", format, line)
+				t.Errorf("%s prints %q", run, line)
 			}
 		}
 	}

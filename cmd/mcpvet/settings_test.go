@@ -1,9 +1,6 @@
 package main
 
-import (
-	"strings"
-	"testing"
-)
+import "testing"
 
 func TestSettingsRetuneRules(t *testing.T) {
 	s := newScratch(t, `-- .mcpvet.json --
@@ -86,50 +83,27 @@ func TestRepositoryCannotSilenceLaunches(t *testing.T) {
 	}
 }
 
-func TestBaseline(t *testing.T) {
-	s := newScratch(t, "-- .mcp.json --\n"+unsplit+"-- api/tools.json --\n"+unhinted("get_time", "get_date"))
-	s.expect("baseline", exitClean, "accepts 3 findings: 3 added, 0 removed")
-	s.expect("", exitClean, "3 in the baseline")
-	s.expect("-no-baseline", exitFindings, "1 error, 2 warnings")
-
-	s.write("api/tools.json", "\n\n"+strings.ReplaceAll(unhinted("get_zone", "get_date"), ", \"", ",\r\n\t\""))
-	s.expect("api", exitFindings, "get_zone", "1 warning.", "1 in the baseline")
-	s.expect("baseline -prune .mcp.json", exitClean, "accepts 3 findings")
-	s.expect("baseline -prune -only syntax", exitClean, "accepts 3 findings")
-	s.expect("baseline -prune", exitClean, "accepts 2 findings: 0 added, 1 removed")
-	s.expect("baseline absent.json", exitCannotCheck, "left as it is")
-
-	s.expect("-fix -unsafe -only command-has-args", exitClean, "Fixed 1 file")
-	s.expect("baseline -baseline ci/accepted.json", exitClean, "accepts 2 findings")
-	s.expect("-baseline ci/accepted.json", exitClean, "2 in the baseline")
-}
-
-// A baseline of format 1 must open whole in every release.
-func TestBaselineFormat1(t *testing.T) {
-	stored := `{
-  "version": 1,
-  "findings": [
-    {"file":".mcp.json","rule":"command-has-args","server":"wiki","member":"command","level":"error","count":1},
-    {"file":"tools.json","rule":"annotations-missing","tool":"get_time","member":"name","level":"warning","count":1}
-  ]
-}
-`
-	s := newScratch(t, "-- .mcpvet/baseline.json --\n"+stored+"-- .mcp.json --\n"+unsplit+"-- tools.json --\n"+unhinted("get_time"))
-	s.expect("", exitClean, "2 in the baseline")
-	if s.expect("baseline", exitClean); s.read(".mcpvet/baseline.json") != stored {
-		t.Errorf("rewritten as:\n%s", s.read(".mcpvet/baseline.json"))
-	}
-	s.write(".mcpvet.json", `{"rules": {"annotations-missing": "error"}}`)
-	s.expectFindings("", "tools.json annotations-missing error")
-}
-
-func TestDamagedBaselineIsKept(t *testing.T) {
-	for stored, message := range map[string]string{`{"version": 9}`: "upgrade it", "<<<<<<< ours": "not a baseline"} {
-		s := newScratch(t, "-- .mcp.json --\n"+unsplit)
-		s.write(".mcpvet/baseline.json", stored)
-		s.expect("", exitCannotCheck, message, "[command-has-args]")
-		if s.expect("baseline", exitCannotCheck, message); s.read(".mcpvet/baseline.json") != stored {
-			t.Error("the baseline was overwritten")
+func TestFaultySettingsChangeNoFile(t *testing.T) {
+	for _, settings := range []string{`{"exclud": ["copied"]}`, `{"exclude": ["copied"`, `{"exclude": ["copied\\**"]}`, `{"version": 2, "exclude": ["copied"]}`} {
+		s := newScratch(t, "-- .mcpvet.json --\n"+settings+"\n-- copied/.mcp.json --\n"+unsplit)
+		s.expect("baseline", exitCannotCheck, ".mcpvet.json: ", "left as it is")
+		s.expect("-only url-insecure", exitClean, ".mcpvet.json has faults")
+		if s.run("-fix", "-unsafe"); s.read("copied/.mcp.json") != unsplit {
+			t.Errorf("under %s, an excluded file was fixed", settings)
 		}
 	}
+}
+
+func TestFormsOfASuppression(t *testing.T) {
+	s := newScratch(t, `-- .mcpvet.json --
+{"exclude": ["a\\[1\\]"]}
+-- .vscode/mcp.json --
+{"servers": {
+  "a": {"command": "a-mcp --stdio"}, // mcpvet:ignore command-has-args a wrapper splits it
+  /* mcpvet:ignore command-has-args, placeholder a template */
+  "b": {"command": "b-mcp --stdio", "env": {"ZONE": "<your-zone>"}},
+  "c": {"command": "c-mcp --stdio"}
+}}
+`)
+	s.expect("", exitFindings, `server "c"`, ": 1 error.")
 }

@@ -33,7 +33,9 @@ type Key struct {
 
 // KeyOf identifies a finding of doc, whose file is known by the name given.
 func KeyOf(doc *lint.Document, f lint.Finding, file string) Key {
-	return Key{filepath.ToSlash(file), f.Rule, f.Server, f.Tool, f.Param, doc.Mask(memberAt(doc.Root, f.Span))}
+	// JSON cannot store other bytes, and an entry that comes back changed accepts nothing.
+	valid := func(text string) string { return strings.ToValidUTF8(text, "\ufffd") }
+	return Key{valid(filepath.ToSlash(file)), f.Rule, valid(f.Server), valid(f.Tool), valid(f.Param), valid(doc.Mask(memberAt(doc.Root, f.Span)))}
 }
 
 func memberAt(node *tree.Node, span tree.Span) (key string) {
@@ -80,7 +82,7 @@ func Decode(path string, data []byte) (*Baseline, error) {
 	case file.Version > version:
 		return nil, fmt.Errorf("%s: the baseline has format %d, and this mcpvet reads format %d: upgrade it", path, file.Version, version)
 	case err != nil:
-		return nil, fmt.Errorf("%s: not a baseline: %w", path, err)
+		return nil, fmt.Errorf("%s: not a baseline: %w\nmend it, or delete it and run \"mcpvet baseline\"", path, err)
 	case file.Version < 1:
 		return nil, fmt.Errorf("%s: not a baseline: it has no version", path)
 	}
@@ -98,6 +100,11 @@ func (b *Baseline) Root() string {
 		return filepath.Dir(dir)
 	}
 	return dir
+}
+
+// PathOf returns where the file of an entry is.
+func (b *Baseline) PathOf(key Key) string {
+	return filepath.Join(b.Root(), filepath.FromSlash(key.File))
 }
 
 // EntryOf returns the entry that would accept a finding of doc.

@@ -45,6 +45,15 @@ func Escape(s string) string {
 	return out.String()
 }
 
+// Opening takes text that is fit to print, and makes it fit to open a line:
+// a runner obeys a line that starts with "::", after any blanks.
+func Opening(text string) string {
+	if strings.HasPrefix(strings.TrimSpace(text), "::") {
+		return strings.Replace(text, "::", `\::`, 1)
+	}
+	return text
+}
+
 func invisible(r rune) bool {
 	return r < ' ' || (r > '~' && unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp))
 }

@@ -22,11 +22,7 @@ func Diff(doc *lint.Document, path, before, after string) string {
 		for n, field := range fields {
 			fields[n] = display.Escape(field)
 		}
-		shown := strings.Join(fields, "\t")
-		if strings.HasPrefix(strings.TrimSpace(shown), "::") {
-			shown = strings.Replace(shown, "::", `\::`, 1)
-		}
-		out.WriteString(shown + line[len(text):])
+		out.WriteString(display.Opening(strings.Join(fields, "\t")) + line[len(text):])
 	}
 	return out.String()
 }

@@ -2,7 +2,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -150,8 +149,4 @@ func (i item) fullMessage() string {
 		return display.Text(i.Message)
 	}
 	return display.Text(i.Message) + "\n" + display.Text(i.Remedy)
-}
-
-func byCount(counts map[string]int) func(a, b string) int {
-	return func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), strings.Compare(a, b)) }
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -85,12 +86,7 @@ func (r *Report) writeFinding(out *strings.Builder, i item) {
 }
 
 func (p place) String() string {
-	file := display.Text(p.File)
-	// A line that opens with "::" is a command to a CI runner.
-	if strings.HasPrefix(strings.TrimSpace(file), "::") {
-		file = "./" + file
-	}
-	return fmt.Sprintf("%s:%d:%d", file, p.Line, p.Column)
+	return display.Opening(fmt.Sprintf("%s:%d:%d", display.Text(p.File), p.Line, p.Column))
 }
 
 func (r *Report) writeRuleCounts(out *strings.Builder) {
@@ -106,7 +102,8 @@ func (r *Report) writeRuleCounts(out *strings.Builder) {
 		return
 	}
 	fmt.Fprintln(out, r.paint(bold, "FINDINGS  FIXABLE  LEVEL    RULE"))
-	for _, rule := range slices.SortedFunc(maps.Keys(counts), byCount(counts)) {
+	byCount := func(a, b string) int { return cmp.Or(cmp.Compare(counts[b], counts[a]), strings.Compare(a, b)) }
+	for _, rule := range slices.SortedFunc(maps.Keys(counts), byCount) {
 		level := r.paint(levelStyles[levels[rule]], fmt.Sprintf("%-7s", levels[rule]))
 		fmt.Fprintf(out, "%8d  %7d  %s  %s\n", counts[rule], fixable[rule], level, rule)
 	}
@@ -133,8 +130,10 @@ func (r *Report) writeTotals(out *strings.Builder) {
 	if r.Fixed > 0 {
 		fmt.Fprintf(out, "Fixed %s.\n", display.Count(r.Fixed, "file"))
 	}
-	if r.documents == 0 && len(r.items) == 0 && !r.Incomplete {
-		fmt.Fprintln(out, "Found no MCP config, tool file or Go server to check.")
+	if r.documents == 0 && len(r.items) == 0 {
+		if !r.Incomplete { // Otherwise the errors have said it all.
+			fmt.Fprintln(out, "Found no MCP config, tool file or Go server to check.")
+		}
 		return
 	}
 	found := listed("no findings", part{levels[lint.Error], display.Count(levels[lint.Error], "error")},

@@ -28,7 +28,7 @@ func text(servers []Server) string {
 			if i > 0 {
 				out.WriteString("\n")
 			}
-			fmt.Fprintf(&out, "%s (%s, %s)\n", display.Text(s.File), reader, s.Origin)
+			fmt.Fprintf(&out, "%s (%s, %s)\n", display.Opening(display.Text(s.File)), reader, s.Origin)
 		}
 		s.write(&out)
 		if s.Trust == lint.Unreviewed || s.Trust == lint.Changed {
@@ -59,7 +59,7 @@ func (s *Server) write(out *strings.Builder) {
 		notes = append(notes, "disabled")
 	}
 	notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
-	fmt.Fprintf(out, "  %s: %s\n", display.Text(cmp.Or(s.Name, "(no name)")), display.Text(strings.Join(notes, ", ")))
+	fmt.Fprintf(out, "  %s %s\n", display.Opening(display.Text(cmp.Or(s.Name, "(no name)"))+":"), display.Text(strings.Join(notes, ", ")))
 	// A review needs the whole of each value, so nothing is cut.
 	row := func(label, value string) {
 		if value != "" {

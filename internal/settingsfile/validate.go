@@ -61,10 +61,18 @@ func (v *validator) soundString(node *tree.Node, shape *Shape) bool {
 		v.fault(node.Span, nil, "%s is empty", nameOf(node))
 	case shape.Glob && !doublestar.ValidatePattern(node.Text):
 		v.fault(node.Span, nil, "%q is not a valid file pattern", node.Text)
+	case shape.Glob && hasBackslashSeparator(node.Text):
+		v.fault(node.Span, nil, `%q matches nothing: a file pattern has "/" between folders, on every system`, node.Text)
 	default:
 		return true
 	}
 	return false
+}
+
+// hasBackslashSeparator tells a Windows path from a pattern that escapes a mark.
+func hasBackslashSeparator(pattern string) bool {
+	_, rest, found := strings.Cut(pattern, `\`)
+	return found && (strings.HasPrefix(rest, "**") || strings.IndexAny(rest, `*?[]{}\,`) != 0)
 }
 
 func (v *validator) soundObject(node *tree.Node, shape *Shape) *tree.Node {
