@@ -45,7 +45,7 @@ func BenchmarkKeystroke(b *testing.B) {
 
 // BenchmarkTenThousandEdits compares the live heap after them with that after the first hundred.
 func BenchmarkTenThousandEdits(b *testing.B) {
-	press := typist(b, workload.Tools(10))
+	press := typist(b, workload.Tools(50))
 	heapAfter := func(edits int) float64 {
 		for range edits {
 			press()
