@@ -11,19 +11,42 @@ func saysReadOnly(description string, opening []string) bool {
 	if among("read-only", opening[:min(len(opening), 3)]) && !among(opening[0], negations) {
 		return true
 	}
-	if !strings.Contains(description, "-only") {
-		return strings.HasPrefix(description, "[READ-ONLY]")
+	if strings.HasPrefix(description, "[READ-ONLY]") || strings.HasSuffix(strings.TrimSuffix(description, "."), "(read-only)") {
+		return true
 	}
-	for _, claim := range []string{". Read-only.", "\nRead-only.", "This is a read-only operation", "This tool is read-only", "This operation is read-only"} {
-		if strings.Contains(description, claim) {
+	for rest := description; rest != ""; {
+		if claimsNoChange(strings.TrimLeft(rest, " \t")) {
 			return true
 		}
+		end := strings.IndexAny(rest, ".\n")
+		if end < 0 {
+			break
+		}
+		rest = rest[end+1:]
 	}
-	return strings.HasSuffix(strings.TrimSuffix(description, "."), "(read-only)")
+	return false
+}
+
+// claimsNoChange reports whether a sentence says, with no condition, that the tool changes nothing.
+func claimsNoChange(sentence string) bool {
+	for _, subject := range [...]string{"This tool ", "This operation ", "This ", "It ", "is a ", "is ", "has "} {
+		if hasPrefixFold(sentence, subject) {
+			sentence = sentence[len(subject):]
+		}
+	}
+	for _, claim := range [...]string{"read-only operation", "read-only tool", "read-only", "read only", "no side effects", "does not modify any data", "does not modify anything", "changes nothing"} {
+		if hasPrefixFold(sentence, claim) {
+			rest := strings.TrimLeft(sentence[len(claim):], " ")
+			return rest == "" || startsWithOne(rest, []string{".", ";", ",", "\n", "—", "and ", "that "})
+		}
+	}
+	return false
 }
 
 // warnings say that a tool which writes may destroy.
-var warnings = []string{"irreversibl", "cannot be undone", "can't be undone", "permanently", "overwrit", "destructive", "data loss", "is a full replace", "fully replaces",
+var warnings = []string{"irreversibl", "cannot be undone", "can't be undone", "overwrit", "destructive", "cause data loss", "in data loss", "risk of data loss",
+	"permanently delet", "permanently remov", "permanently destroy", "permanently eras", "permanently los", "deleted permanently", "is permanent",
+	"will be deleted", "will be lost", "will be erased", "is a full replace", "fully replaces",
 	"replaces the existing", "replaces existing", "replaces all", "replaces the entire", "real money", "real funds"}
 
 // warningHeads marks the first three letters of each warning, by the five bits that tell letters apart.
@@ -94,7 +117,7 @@ var (
 // saysReturned reports whether a description speaks of handing back what the tool makes.
 func saysReturned(description string) bool {
 	for word := range wordsOf(description) {
-		if among(word, []string{"return", "returns", "returned", "base64", "inline", "text"}) {
+		if among(word, []string{"return", "returns", "returned", "base64", "inline", "text", "string"}) {
 			return true
 		}
 	}

@@ -3,6 +3,7 @@ package traits
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // An opening is what the first sentence of a description says that the tool does.
@@ -12,6 +13,8 @@ type opening struct {
 	sure         bool   // the word cannot be a noun here, or the text says "read-only"
 	runsAnything bool   // it runs SQL or commands, and names no limit
 	isHeading    bool   // it opens with a plural and a preposition
+	namesThings  bool   // it has no verb, and names what comes back: "Current settings", "History of a page"
+	asks         bool   // a question follows the verb: "Check whether"
 	upserts      bool   // it opens "Create or update"
 	joined       bool   // the effect is that of a second verb: "Find a user, or create one"
 }
@@ -30,8 +33,10 @@ var (
 	leadIns = []string{"this", "the", "a", "an", "tool", "function", "endpoint", "method", "command", "use", "used", "call", "it", "to", "for",
 		"will", "can", "is", "be", "you", "your", "allows", "lets", "helps", "attempts", "tries", "user", "users", "when", "need", "needs", "want", "wants", "asks", "should", "only", "that", "which", "bulk", "batch", "mcp", "api"}
 	determiners   = []string{"a", "an", "the", "it", "them", "its", "their", "this", "one", "all", "any", "each", "every", "multiple", "new", "existing"}
+	pronouns      = []string{"it", "them"}
 	prepositions  = []string{"for", "of", "on", "in", "from", "by", "at", "with", "about", "and", ","}
 	questionWords = []string{"what", "who", "how"}
+	askingWords   = []string{"whether", "why"}
 	negations     = []string{"not", "non", "never", "no", "without", "nothing", "t", "cannot", "instead", "than", "unless"}
 	// subordinators start a clause about something other than what the tool does.
 	subordinators = []string{"that", "which", "who", "how", "whether", "when", "before", "after", "to", "so", "can", "such", "like", "including", "e.g"}
@@ -73,19 +78,29 @@ func (v Vocabulary) readOpening(description string) opening {
 	words := appendSentence(buffer[:0], description)
 	words = words[v.verbAt(words):]
 	if len(words) == 0 {
-		return opening{}
+		return readForeign(description)
 	}
 	plain, s := v.plainForm(words[0])
+	if s.role == noRole && !among(plain, reportingVerbs) || lookUp(spacedIndex(), plain) != unknown || description[0] >= utf8.RuneSelf {
+		if o := readForeign(description); o.effect != unknown {
+			return o
+		}
+	}
 	o := opening{first: words[0], sure: s.role == verb || len(words) > 1 && among(words[1], determiners)}
 	isConjugated := plain != words[0] && len(words) > 1 && !among(words[1], prepositions)
 	o.sure = o.sure || s.effect.writes() && len(words) > 2 && isJoint(words[1]) && v.isSureWrite(words[2])
 	switch {
-	case among(plain, reportingVerbs), among(plain, questionWords), strings.EqualFold(plain, "resolve") && (among("to", words) || among("into", words)):
+	case among(plain, reportingVerbs), among(plain, questionWords), strings.EqualFold(plain, "resolve") && (among("to", words) || among("into", words)) && !among("and", words):
 		s.effect = reads
+	case s.effect == performs && slices.Contains(words[:min(len(words), 3)], "SELECT") && !slices.ContainsFunc(words, isJoint):
+		s.effect, o.sure = reads, true
 	case s.effect == performs:
 		s.effect, o.sure = v.objectEffect(words[1:]), false
 	case s.role == noun && (s.effect == reads || !o.sure && !isConjugated), len(words) > 1 && words[1] == "of" && s.effect != reads:
 		s.effect = unknown
+	}
+	if harmless := harmlessPhrase(plain, words[1:]); harmless != unknown && (o.sure || isConjugated || s.role >= either) {
+		s.effect = harmless
 	}
 	if s.effect == adds && slices.ContainsFunc(words[1:min(len(words), 6)], isShell) {
 		s.effect = performs
@@ -98,6 +113,9 @@ func (v Vocabulary) readOpening(description string) opening {
 	}
 	o.runsAnything = s.effect == performs && (among("sql", words) || among("command", words)) && !among("select", words) && !among("read-only", words)
 	o.isHeading = len(words) > 2 && strings.HasSuffix(words[0], "s") && !strings.HasSuffix(words[0], "ss") && among(words[1], prepositions) && !isJoint(words[1])
+	o.asks = len(words) > 1 && (among(words[1], askingWords) || among(words[1], []string{"if", "which", "what"}))
+	o.namesThings = among(words[0], selectors) || among(words[0], askingWords) ||
+		s.role == noun && len(words) > 1 && among(words[1], []string{"of", "for", "about"}) && v.sense(plain).effect == reads
 	o.upserts = s.effect == adds && len(words) > 2 && isUpsert(words[1], words[2])
 	if !o.effect.writes() && (o.effect != reads || !o.sure) && saysReadOnly(description, words) {
 		o.reading, o.sure = reading{reads, FromDescription, "read-only"}, true
@@ -180,14 +198,28 @@ func (v Vocabulary) joinedWrite(words []string) reading {
 		if among(plain, inverses) {
 			s.effect = sets
 		}
-		agrees := (plain == words[i]) != strings.HasSuffix(words[0], "s")
 		hasObject := i+1 < len(words) && among(words[i+1], determiners)
+		agrees := (plain == words[i]) != strings.HasSuffix(words[0], "s") || hasObject && among(words[i+1], pronouns)
+		runs := s.effect == performs && (chained || hasObject && among(plain, []string{"run", "execute"}))
 		isVerb := chained || hasObject || s.role == verb && said.effect.writes() || s.role == verb && words[i-1] != ","
-		if agrees && isVerb && (s.effect.writes() || s.effect == performs && chained) && s.effect > said.effect {
+		if agrees && isVerb && (s.effect.writes() || runs) && s.effect > said.effect {
 			said = reading{s.effect, FromDescription, plain}
 		}
 	}
 	return said
+}
+
+// sideEffect returns the write that a later sentence owns up to: "Also marks it as read".
+func (v Vocabulary) sideEffect(description string) reading {
+	for _, cue := range [...]string{"Also ", "It also ", "This also "} {
+		if _, rest, ok := strings.Cut(description, cue); ok {
+			word, _, _ := strings.Cut(rest, " ")
+			if plain, s := v.plainForm(word); plain != word && s.role >= either && s.effect.writes() && !among(plain, []string{"give", "follow", "add", "accept"}) {
+				return reading{s.effect, FromDescription, plain}
+			}
+		}
+	}
+	return reading{}
 }
 
 // inverses, joined to another verb, are the other position of a switch: "Grant or revoke access".

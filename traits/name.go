@@ -155,7 +155,7 @@ func readReader(terms []term, head int, opening opening) reading {
 	switch {
 	case opening.runsAnything && strings.EqualFold(first.word, "query"):
 		return reading{}
-	case opening.effect.writes() && (first.role != verb || opening.joined || opening.effect > adds && opening.sure):
+	case opening.effect.writes() && (first.role != verb || opening.joined || opening.sure):
 		return opening.reading
 	case head > 0 && first.role != verb && opening.effect != reads && opening.sure && opening.opensWith(terms[0].word):
 		return opening.reading // "frobnicate_list": "Frobnicates the list."
@@ -169,11 +169,8 @@ func readVague(terms []term, opening opening) reading {
 		return said
 	}
 	if terms[0].effect != performs {
-		if opening.effect == reads || opening.effect.writes() {
+		if opening.effect == reads || opening.effect.writes() || opening.effect == derives && opening.opensWith(terms[0].word) {
 			return opening.reading
-		}
-		if strings.EqualFold(terms[0].word, "generate") && among(terms[len(terms)-1].word, accounts) {
-			return reading{derives, FromName, terms[0].word + " " + terms[len(terms)-1].word}
 		}
 		if len(terms) > 1 && terms[0].role != verb && terms[1].sense == (sense{reads, verb}) { // "debug_get_state"
 			return terms[1].reading()
@@ -181,7 +178,7 @@ func readVague(terms []term, opening opening) reading {
 		return terms[0].reading()
 	}
 	switch last := terms[len(terms)-1]; {
-	case opening.effect.writes(), opening.effect == reads && (opening.sure || last.effect == reads):
+	case opening.effect.writes(), opening.effect == reads && (opening.sure || last.effect == reads || len(terms) == 1):
 		return opening.reading
 	case among(last.word, trials), strings.EqualFold(terms[0].word, "run") && among(last.word, started):
 		return reading{produces, FromName, last.word}
@@ -190,9 +187,6 @@ func readVague(terms []term, opening opening) reading {
 	}
 	return reading{}
 }
-
-// accounts are generated from what is there.
-var accounts = []string{"report", "summary", "diagram", "explanation"}
 
 // trials leave records, but are not meant to change what they look at.
 var trials = []string{"check", "checks", "audit", "test", "tests", "scan", "report", "diagnostics"}
@@ -213,8 +207,6 @@ func readWriter(terms []term, head int, opening opening) reading {
 		return reading{}
 	case strings.EqualFold(first.word, "write") && opening.effect == adds:
 		return opening.reading
-	case said.effect < disrupts && among(first.word, overwriters) && among(last.word, overwritten):
-		return reading{disrupts, FromName, first.word + " " + last.word}
 	case first.role == verb || said.effect != first.effect || opening.effect != reads:
 		return said
 	}
@@ -223,12 +215,6 @@ func readWriter(terms []term, head int, opening opening) reading {
 	}
 	return said
 }
-
-// On a file, or on everything at once, these verbs lose what was there.
-var (
-	overwriters = []string{"edit", "move", "copy", "save", "put", "update", "modify", "patch", "rename"}
-	overwritten = []string{"file", "files", "many", "all"}
-)
 
 // gravest returns the gravest of said and the sure verbs among terms.
 func gravest(said reading, terms []term) reading {
@@ -247,10 +233,10 @@ func readNouns(terms []term, opening opening) reading {
 	}
 	first, last := terms[0], terms[len(terms)-1]
 	switch {
-	case strings.EqualFold(first.word, "place") && (hasPrefixFold(last.word, "order") || hasPrefixFold(last.word, "bet")): // spends money
-		return reading{disrupts, FromName, first.word + " " + last.word}
 	case opening.effect != unknown:
 		return opening.reading
+	case opening.namesThings && !slices.ContainsFunc(terms, func(t term) bool { return t.effect.writes() }) && !looksLikeVerb(first.word):
+		return reading{reads, FromDescription, opening.first}
 	case opening.isHeading && len(terms) > 1 && strings.EqualFold(opening.first, last.word) && first.effect <= reads && !looksLikeVerb(first.word): // "server_domains": "Domains on a server"
 		return reading{reads, FromDescription, opening.first}
 	case first.effect > reads && last.effect == reads: // "log_usage" writes, and "build_status" does not
@@ -280,4 +266,4 @@ func looksLikeVerb(word string) bool {
 }
 
 // selectors open a name that asks for things: "recent_orders".
-var selectors = []string{"top", "recent", "latest", "current", "similar", "related", "popular", "trending", "upcoming", "nearby", "my"}
+var selectors = []string{"top", "recent", "latest", "current", "similar", "related", "popular", "trending", "upcoming", "nearby", "my", "available", "historical"}

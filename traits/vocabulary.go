@@ -62,12 +62,13 @@ var senses = []struct {
 	{sense{reads, verb}, `get fetch retrieve describe show find inspect explain compare calculate analyze analyse
 		browse discover enumerate summarize summarise suggest recommend predict diagnose troubleshoot explore examine
 		identify detect determine obtain whoami geocode introspect infer peek assess recall correlate recognize classify
-		quantify traverse`},
+		quantify traverse tokenize whois traceroute nslookup interpret decompile disassemble observe`},
 	{sense{reads, either}, `list search read query lookup look view check count diff preview validate verify estimate grep glob ls
-		cat ping echo display parse extract scrape decode aggregate measure forecast lint wait screenshot stat tail locate snapshot compute audit`},
+		cat ping echo display parse extract scrape decode aggregate measure forecast lint wait screenshot stat tail locate snapshot compute audit poll`},
 	{sense{reads, noun}, `info information stats statistics details summary overview health help status history analytics
 		metrics usage results logs events version docs documentation exists insights trends analysis guide data metadata
-		capabilities guidance recommendations instructions breakdown`},
+		capabilities guidance recommendations instructions breakdown
+		definition definitions references schema hierarchy timeline leaderboard ranking rankings distribution comparison availability`},
 
 	{sense{performs, verb}, `execute exec eval evaluate invoke perform do manage handle interact`},
 	{sense{performs, noun}, `type shell bash terminal`},
@@ -75,45 +76,51 @@ var senses = []struct {
 
 	{sense{derives, verb}, `convert translate encode transcribe`},
 	{sense{shows, verb}, `render visualize visualise`},
-	{sense{derives, either}, `think`},
+	{sense{derives, either}, `think scan`},
+	{sense{derives, noun}, `trace`},
 	{sense{delivers, either}, `export download`},
 
-	{sense{produces, verb}, `generate synthesize simulate navigate compress compile compose prepare investigate encrypt decrypt`},
-	{sense{produces, either}, `open load connect disconnect resolve select scan crawl plot draw
+	{sense{produces, verb}, `generate synthesize simulate navigate compress compile compose prepare investigate encrypt decrypt
+		optimize transform normalize categorize`},
+	{sense{produces, either}, `open load connect disconnect resolve select crawl plot draw
 		ask print pack sign debug focus scroll hover zoom`},
-	{sense{produces, noun}, `build package test format review report monitor map filter sort rank score request track trace
+	{sense{produces, noun}, `build package test format review report monitor map filter sort rank score request track
 		research plan process`},
 
 	{sense{adds, verb}, `create add insert append prepend send submit publish invite register attach ingest enqueue notify
-		provision initialize initialise initiate instantiate remember allocate subscribe enroll reserve embed`},
+		provision initialize initialise initiate instantiate remember allocate subscribe enroll reserve embed
+		upvote downvote retweet repost rsvp announce remind memorize contribute propose introduce`},
 	{sense{adds, either}, `save upload import clone copy duplicate reply respond forward start launch begin trigger install
-		join init make mkdir broadcast dispatch spawn boot give follow setup watch scaffold mint`},
+		join init make mkdir broadcast dispatch spawn boot give follow setup watch scaffold mint forge claim bootstrap`},
 	{sense{adds, noun}, `post comment commit fork record log store schedule book draft share star react vote like bookmark
-		backup index queue tag label link flag pin order place`},
+		backup index queue tag label link flag pin order place favorite favourite highlight`},
 
-	{sense{acts, verb}, `modify reorder reprioritize adjust apply migrate increment decrement manipulate mutate transform
-		refactor promote demote rearrange resize reindex rebuild retry rerun resend renew extend enrich categorize organize
-		authorize authenticate adopt settle reconcile escalate deduplicate optimize customize annotate revise amend
-		bump reconfigure recalculate recompute reload relocate reschedule rebalance reparent normalize unprotect
-		reprocess reconnect reactivate delegate propagate`},
-	{sense{acts, either}, `edit change toggle move merge push pull sync refresh upgrade switch repair fix force
-		login finish finalize confirm accept swap split undo redo`},
-	{sense{acts, noun}, `play deploy release checkout stage stash scale control trade`},
+	{sense{acts, verb}, `modify reorder reprioritize adjust apply migrate increment decrement manipulate mutate
+		refactor promote demote rearrange resize reindex rebuild retry rerun resend renew extend enrich organize
+		authorize authenticate adopt settle reconcile escalate deduplicate customize annotate revise amend
+		bump reconfigure recalculate recompute reload relocate reschedule rebalance reparent unprotect
+		reprocess reconnect reactivate delegate propagate equip increase decrease rewind unzip unpack distribute calibrate prioritize postpone defer
+		alter populate suppress tune ungroup extrude recolor renumber reformat`},
+	{sense{acts, either}, `edit change toggle move merge push pull sync refresh switch repair fix force
+		login finish finalize confirm accept swap split undo redo flip skip shuffle seek dim ack align advance continue crop trim blur paint`},
+	{sense{acts, noun}, `play release checkout stage stash scale control trade`},
 
 	{sense{sets, verb}, `configure assign reassign enable disable activate deactivate approve acknowledge dismiss rename
 		reopen unarchive unstar unpin unfollow unresolve unmute unhide hide mute unblock unlock disarm unsubscribe snooze
-		bind unbind associate disassociate freeze unfreeze decline unlike`},
-	{sense{sets, either}, `update set put patch mark complete close pause resume archive lock grant arm turn logout`},
+		bind unbind associate disassociate freeze unfreeze decline unlike undelete untrash unban unsuspend uncomplete uncheck unflag unfavorite untag unwatch
+		maximize minimize unpause unsnooze`},
+	{sense{sets, either}, `update set put patch mark complete close pause resume archive lock grant arm turn logout wake`},
 
 	{sense{disrupts, verb}, `overwrite replace upsert rewrite revert restore rotate regenerate reboot restart interrupt buy sell pay withdraw
-		liquidate rebase downgrade deallocate reinstall reimage`},
-	{sense{disrupts, either}, `write rollback refund purchase transfer`},
-	{sense{disrupts, noun}, `charge block`},
+		liquidate rebase downgrade deallocate reinstall reimage anonymize anonymise failover unstake dequeue redeem redeploy recreate`},
+	{sense{disrupts, either}, `write rollback refund purchase transfer upgrade pop squash`},
+	{sense{disrupts, noun}, `charge block deploy`},
 
 	{sense{removes, verb}, `delete remove destroy purge erase wipe truncate kill terminate revoke uninstall prune discard evict
 		unlink detach unassign unregister deregister unpublish unset unshare undeploy deprovision decommission invalidate forget
-		expire abort cancel reject ban kick rm rmdir del nuke expunge shred scrub redact dispose unenroll deauthorize`},
-	{sense{removes, either}, `drop clear reset flush clean cleanup stop shutdown halt leave trash teardown suspend void empty drain`},
+		expire abort cancel reject ban kick rm rmdir del nuke expunge shred scrub redact dispose unenroll deauthorize
+		unfriend unpair unmount disband retire retract rescind offboard obliterate`},
+	{sense{removes, either}, `drop clear reset flush clean cleanup stop shutdown halt leave trash teardown suspend void empty drain burn quarantine`},
 }
 
 // outwardWords in a name show that a tool reaches beyond its own data.
@@ -122,35 +129,56 @@ var outwardWords = []string{"web", "internet", "url", "http", "website", "webpag
 // reportingVerbs only read when they open a description, but say nothing in a name.
 var reportingVerbs = []string{"return", "provide", "give", "report", "tell", "see", "learn", "answer", "yield", "access", "filter", "rank"}
 
+// deeds are the reporting verbs that do something when a name opens with them too: "return_order", "report_spam".
+var deeds = []string{"return", "provide", "report", "tell", "answer", "access"}
+
+// predicates open a name that asks a question: "is_available".
+var predicates = []string{"is", "has", "can", "does"}
+
 var builtIn = sync.OnceValue(func() map[string]sense {
-	table := make(map[string]sense, 512)
+	table := make(map[string]sense, 768)
 	for _, row := range senses {
 		for word := range strings.FieldsSeq(row.words) {
 			table[word] = row.sense
 		}
+	}
+	for word, effect := range spacedIndex() {
+		table[word] = sense{effect, either}
 	}
 	return table
 })
 
 // sense looks up a word in its plain form, in any case.
 func (v Vocabulary) sense(word string) sense {
+	if s, ok := v.ownSense(word); ok {
+		return s
+	}
+	return lookUp(builtIn(), word)
+}
+
+func (v Vocabulary) ownSense(word string) (sense, bool) {
 	switch {
 	case len(v.Read)+len(v.Write)+len(v.Destructive) == 0:
 	case among(word, v.Destructive):
-		return sense{disrupts, verb}
+		return sense{disrupts, verb}, true
 	case among(word, v.Write):
-		return sense{acts, verb}
+		return sense{acts, verb}, true
 	case among(word, v.Read):
-		return sense{reads, verb}
+		return sense{reads, verb}, true
 	}
+	return sense{}, false
+}
+
+// lookUp finds an ASCII word in any case, without allocating.
+func lookUp[T any](table map[string]T, word string) (found T) {
 	var lower [16]byte
 	if len(word) > len(lower) {
-		return sense{}
+		return found
 	}
 	for i := range len(word) {
 		lower[i] = word[i] | ' ' // lower-cases a letter; no other byte becomes one
 	}
-	return builtIn()[string(lower[:len(word)])]
+	return table[string(lower[:len(word)])]
 }
 
 func among(word string, words []string) bool {

@@ -95,7 +95,13 @@ func (p *parser) glossed() (List, bool) {
 		if p.kind(i) == opener && len(values) > 0 {
 			i = max(i, int(p.tokens[i].partner))
 		}
-		if !p.opensGloss(i) && !p.closesGloss(i) || slices.ContainsFunc(values, func(v int) bool { return p.at(v) == p.at(i) }) {
+		if !p.opensGloss(i) && !p.closesGloss(i) && !p.repeatsGloss(i, values) || slices.ContainsFunc(values, func(v int) bool { return p.at(v) == p.at(i) }) {
+			continue
+		}
+		if p.kind(i-1) == dash && p.kind(i-2) == newline && p.kind(i-3) == colon && p.is(i-4, exemplifying) {
+			return List{}, false
+		}
+		if len(values) > 0 && p.kind(i) == quoted && p.kind(i-1) == colon { // "Note: 'x' needs…"
 			continue
 		}
 		if values = append(values, i); len(values) > maxValues {
@@ -104,8 +110,11 @@ func (p *parser) glossed() (List, bool) {
 		if p.at(i-1) == "Use" {
 			advice++
 		}
-		if p.groupEnd(i) == i {
+		if p.groupEnd(i) == i || p.kind(i) == word {
 			glosses++
+		}
+		for ; p.kind(i) == word && p.kind(i+1) == slash; i += 2 {
+			values = append(values, i+2)
 		}
 	}
 	// Sentences that each begin "Use" give advice on special cases, and leave out the plain ones.
@@ -114,7 +123,8 @@ func (p *parser) glossed() (List, bool) {
 	}
 	l, subject := p.leadOf(values[0]), p.subject(values[0])
 	// Ordinary words need more reason than quotes do.
-	isPlain := p.kind(values[0]) == word && !subject.empty && (len(values) < 3 || p.kind(values[0]+1) != colon && !isCodeLike(p.at(values[0])))
+	isPlain := p.kind(values[0]) == word && !subject.empty && (len(values) < 3 || p.kind(values[0]+1) != colon && !isCodeLike(p.at(values[0]))) &&
+		!slices.ContainsFunc(values, p.markedDefault)
 	if p.namesChoice() {
 		subject.said |= choice
 	}
@@ -141,11 +151,23 @@ func (p *parser) areLandmarks(values []int) bool {
 }
 
 // areAsides reports whether two values may be only those that need a remark: no colon leads to them, and neither is the default.
-// What the tool returns is another matter, as each form of it needs a remark.
+// That is likely for states, of which there are seldom just two, and unlikely for forms of a result, as each needs a remark.
 func (p *parser) areAsides(values []int) bool {
-	return len(values) == 2 && p.kind(values[0]) == quoted && p.kind(values[0]-1) == stop && p.kind(values[0]+1) == word &&
-		strings.HasSuffix(p.at(values[0]+1), "s") && !p.says(values[0]+1, "returns") && !p.says(values[1]+1, "returns") && !strings.Contains(strings.ToLower(p.text), "default")
+	first := values[0]
+	if len(values) != 2 || p.kind(first) != quoted || p.kind(first-1) != stop || p.kind(first+1) != word || !strings.HasSuffix(p.at(first+1), "s") || defaults.In(p.text) {
+		return false
+	}
+	if states.In(p.name) || states.In(p.text[:p.tokens[first].start]) {
+		return true
+	}
+	isChoice := p.namesChoice() || p.subject(first).has(choice)
+	return !p.says(first+1, "returns") && !p.says(values[1]+1, "returns") && (!isChoice || p.kind(values[1]-1) == comma)
 }
+
+var (
+	states   = NewPhrases("status", "state", "filter")
+	defaults = NewPhrases("default")
+)
 
 // mayGloss reports whether the text has two clauses that could each hold a value.
 func (p *parser) mayGloss() bool {
@@ -178,15 +200,34 @@ func (p *parser) opensGloss(i int) bool {
 		isGlossed := next == word || next == colon && !isMember || next == dash || next == opener || next == comma && p.at(i-1) == "With"
 		return isGlossed && p.at(i) != "" && !p.is(i+1, alternative|conjoining) && !p.speaksOfOther(i) && !p.isChange(i)
 	case word:
-		after := i + 1
-		if next == opener && p.is(i+2, defaulting) && p.kind(i+3) == closer {
-			after, next = i+4, p.kind(i+4)
-		}
-		isMarked := p.at(after) == "=" || (next == colon || p.says(after, "for", "means", "indicates")) && isCodeLike(p.at(i)) ||
-			p.opensInLowerCase(i) && (next == colon || p.says(after, "for") || next == word && p.isVerbAt(after))
+		after := p.markerOf(i)
+		next = p.kind(after)
+		isMarked := p.at(after) == "=" || next == dash && isDigit(p.at(i)[0]) && p.kind(after+1) == word && !isDigit(p.at(after + 1)[0]) ||
+			p.opensInLowerCase(i) && p.kind(i+1) == slash && next == word && !p.is(after, alternative|conjoining|filler) || (next == colon || p.says(after, "for", "means", "indicates")) && isCodeLike(p.at(i)) ||
+			p.opensInLowerCase(i) && (next == colon || next == dash || p.says(after, "for") || next == word && p.isVerbAt(after))
 		return isMarked && !p.is(i, defaulting|filler|exemplifying) && !p.says(i, "note", "important", "warning", "required", "optional", "critical")
 	}
 	return false
+}
+
+// markerOf returns the token that leads from the bare value i to its gloss, after any values that share it and "(default)".
+func (p *parser) markerOf(i int) int {
+	for first := i; i-first < maxLabel && p.kind(i+1) == slash && p.kind(i+2) == word; {
+		i += 2
+	}
+	if p.kind(i+1) == opener && p.is(i+2, defaulting) && p.kind(i+3) == closer {
+		return i + 4
+	}
+	return i + 1
+}
+
+// repeatsGloss reports whether word i is glossed after a comma as the value before it was: "asc for oldest, desc for newest".
+func (p *parser) repeatsGloss(i int, values []int) bool {
+	if len(values) == 0 || p.kind(i) != word || p.kind(i-1) != comma && !(p.kind(i-2) == comma && p.is(i-1, alternative)) {
+		return false
+	}
+	marker := p.markerOf(i)
+	return (p.kind(marker) == colon || p.kind(marker) == dash || p.says(marker, "for")) && p.at(marker) == p.at(p.markerOf(values[0])) && !p.is(i, filler|defaulting|exemplifying|conditional)
 }
 
 // groupEnd returns the last of the quotations that follow token i with only a separator between each.
@@ -218,7 +259,7 @@ func (p *parser) opensClause(i int) bool {
 		return p.kind(i) == quoted && p.kind(i-2) == quoted
 	case word:
 		if p.kind(i) == quoted {
-			return p.is(i-1, alternative|conjoining) || p.at(i-1) == "With" || p.says(i-1, "to") && p.says(i-2, "set") || p.says(i-1, "use", "either", "while", "whereas", "be")
+			return p.is(i-1, alternative|conjoining) && !(p.kind(i-2) == quoted && p.says(i-3, "both", "with", "for", "to", "of")) || p.at(i-1) == "With" || p.says(i-1, "to") && p.says(i-2, "set") || p.says(i-1, "use", "either", "while", "whereas", "be", "choose", "pass")
 		}
 		return p.says(i-1, "or", "use", "either", "while", "whereas", "be")
 	}
@@ -234,7 +275,7 @@ func (p *parser) speaksOfOther(i int) bool {
 // opensInLowerCase reports whether token i is a word that opens a statement without a capital, as only a literal does.
 func (p *parser) opensInLowerCase(i int) bool {
 	before := p.kind(i - 1)
-	return p.kind(i) == word && (before == stop || before == semicolon || before == edge && strings.Contains(p.text, ";") || before == colon && p.is(i-2, choice)) && 'a' <= p.at(i)[0] && p.at(i)[0] <= 'z'
+	return p.kind(i) == word && (before == stop || before == semicolon || before == newline && p.kind(i+1) == colon || before == edge && strings.Contains(p.text, ";") || before == colon && p.is(i-2, choice)) && 'a' <= p.at(i)[0] && p.at(i)[0] <= 'z'
 }
 
 // closesGloss reports whether token i follows what it is good for: "for an overview use 'overview',".
@@ -245,13 +286,18 @@ func (p *parser) closesGloss(i int) bool {
 // areAlike reports whether the values are all quoted or all bare, and none is missed between them.
 func (p *parser) areAlike(values []int) bool {
 	first, last := values[0], values[len(values)-1]
-	if slices.ContainsFunc(values, func(i int) bool { return p.kind(i) != p.kind(first) }) {
+	if slices.ContainsFunc(values, func(i int) bool {
+		marker := p.markerOf(i)
+		headsList := p.kind(marker) == colon && p.kind(marker+2) == pipe
+		return p.kind(i) != p.kind(first) || p.kind(i) == word && (headsList || (p.at(marker) == "=") != (p.at(p.markerOf(first)) == "="))
+	}) {
 		return false
 	}
 	for i := 0; i < len(p.tokens); i++ {
 		joined := i < first || i <= last+2 && (p.kind(i-1) == comma || p.is(i-1, alternative|conjoining))
 		mayBeValue := p.kind(i) == quoted && joined || p.kind(first) == word && p.opensInLowerCase(i) && i > 0 && !p.is(i, filler|defaulting) ||
 			p.kind(first) == word && p.kind(i) == word && (p.kind(i-1) == comma || p.kind(i-1) == newline && i < last) && p.kind(i+1) == colon && !p.is(i, defaulting|valuesNoun)
+		mayBeValue = mayBeValue || i < first && p.kind(i) == word && p.kind(i-1) == colon && p.kind(p.markerOf(i)) == colon
 		if p.kind(i) == opener && i > first {
 			i = max(i, int(p.tokens[i].partner))
 		} else if mayBeValue && !slices.ContainsFunc(values, func(v int) bool { return p.at(v) == p.at(i) }) {

@@ -43,6 +43,11 @@ func (l List) covers(other List) bool {
 	return !slices.ContainsFunc(other.Values, func(v Value) bool { return l.index(v.Text) < 0 })
 }
 
+// liesInGlossOf reports whether the list is a part of what explains a value of another.
+func (l List) liesInGlossOf(other List) bool {
+	return !l.Explicit && other.Start < l.Start && l.End < other.End && !slices.ContainsFunc(l.Values, func(v Value) bool { return other.index(v.Text) >= 0 })
+}
+
 // These bound the work on a hostile text.
 const (
 	maxText   = 8 << 10
@@ -75,8 +80,10 @@ func (p *parser) values() (List, bool) {
 			outside = text[:bullets.Start] + text[p.lineEnd(bullets.End):]
 		}
 		lists = append(slices.DeleteFunc(lists, func(l List) bool { return l.Start > bullets.Start && l.Start < p.lineEnd(bullets.End) }), bullets)
-	} else if glossed, ok := p.glossed(); ok && (len(lists) == 0 || glossed.covers(lists[0])) {
-		lists = append(lists, glossed)
+	} else if glossed, ok := p.glossed(); ok {
+		if len(lists) == 0 || glossed.covers(lists[0]) || glossed.Start < lists[0].Start && !lists[0].covers(glossed) {
+			lists = append(slices.DeleteFunc(lists, func(l List) bool { return l.liesInGlossOf(glossed) }), glossed)
+		}
 	}
 	if len(lists) == 0 {
 		if spaced, ok := p.spaced(); ok {
@@ -84,10 +91,25 @@ func (p *parser) values() (List, bool) {
 		}
 	}
 	list, ok := widest(lists)
-	if !ok || isOpenEnded(outside) || encodings.In(text[:list.Start]) || p.namesOtherValue(&list) {
+	if ok && outside == text && strings.Contains(text[list.Start:list.End], "etc") { // it ends a gloss, as a value follows
+		outside = text[:list.Start] + strings.ReplaceAll(text[list.Start:list.End], "etc", "") + text[list.End:]
+	}
+	if !ok || isOpenEnded(outside) || p.hasOpenTopic(list) || encodings.In(text[:list.Start]) || p.namesOtherValue(&list) {
 		return List{}, false
 	}
 	return list, true
+}
+
+// hasOpenTopic reports whether the text speaks of patterns or free text, before the list or in a later sentence.
+func (p *parser) hasOpenTopic(list List) bool {
+	rest := p.text[list.End:]
+	if end := strings.IndexAny(rest, ".;\n"); end >= 0 {
+		rest = rest[end:]
+	} else {
+		rest = ""
+	}
+	start, end := openTopics.Find(rest)
+	return openTopics.In(p.text[:list.Start]) || start >= 0 && list.index(rest[start:end]) < 0
 }
 
 // ItemValues is [Values] for a parameter that is an array, where choosing several leaves the list closed.
@@ -190,7 +212,7 @@ func (p *parser) namesChoice() bool {
 			start = i
 		}
 	}
-	return classOf(p.name[start:])&choice != 0
+	return classOf(p.name[start:])&(choice|choiceName) != 0
 }
 
 // endsSentence reports whether nothing of the sentence is left at token i.
@@ -215,7 +237,7 @@ func (p *parser) list(indexes []int, explicit bool) (List, bool) {
 	for _, i := range indexes {
 		value := Value{Text: p.at(i), Start: int(p.tokens[i].start), End: int(p.tokens[i].end), Default: p.markedDefault(i)}
 		// "Sheet1" (name) is an example of a name.
-		if !isLiteral(value.Text) || list.index(value.Text) >= 0 || !explicit && p.kind(i+1) == opener && p.says(i+2, "name", "id", "index", "path") && p.kind(i+3) == closer {
+		if !isLiteral(value.Text) || !explicit && p.kind(i) == word && isRange(value.Text) || list.index(value.Text) >= 0 || !explicit && p.kind(i+1) == opener && p.says(i+2, "name", "id", "index", "path") && p.kind(i+3) == closer {
 			return List{}, false
 		}
 		list.Values = append(list.Values, value)
@@ -225,6 +247,11 @@ func (p *parser) list(indexes []int, explicit bool) (List, bool) {
 		list.Start, list.End = list.Start-1, list.End+1
 	}
 	return list, true
+}
+
+// isRange reports whether word is two numbers with a hyphen between them.
+func isRange(word string) bool {
+	return isDigit(word[0]) && strings.Trim(word, "0123456789") == "-"
 }
 
 func isQuoteAt(text string, at int) bool {
@@ -264,6 +291,9 @@ func (p *parser) namesOtherValue(list *List) bool {
 		end = p.lineEnd(end)
 	}
 	for i, t := range p.tokens {
+		if t.kind == dash && p.at(i) == "*" && (p.kind(i-1) == semicolon || p.says(i-1, "use", "or", "pass")) {
+			return true
+		}
 		if t.kind != word && t.kind != quoted {
 			continue
 		}
@@ -277,7 +307,7 @@ func (p *parser) namesOtherValue(list *List) bool {
 		case inside, p.at(i) == "":
 		case isDefault && (t.kind == quoted || !p.is(i, absent) && (p.endsSentence(i+1) || p.kind(i+1) == closer)):
 			return true
-		case t.kind == quoted && p.offers(i):
+		case t.kind == quoted && p.offers(i), t.kind == word && p.says(i-1, "use", "pass") && p.says(i+1, "for") && !p.is(i, filler) && !p.says(i, "only"):
 			return true
 		}
 	}

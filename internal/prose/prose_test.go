@@ -62,7 +62,7 @@ func TestNearMisses(t *testing.T) {
 		// More is valid than is listed
 		"Mode: fast or slow. Default: auto", "One of: open, shut (case-insensitive)", "Allowed values: in (alias inbound), out",
 		"Values include `object`. It filters by type (either `page` or `table`)",
-		"Product.\nbase: the first\npro_cn: the second\npro_intl: the third", `{"name": "x", "size": "y"}`, "A cursor. `after` is an id. `after=3` skips three.",
+		"Product.\nBase: the first\npro_cn: the second\npro_intl: the third", `{"name": "x", "size": "y"}`, "A cursor. `after` is an id. `after=3` skips three.",
 		"Priority (1=highest, 9=lowest)", "Rights:\n- 1 = read\n- 2 = write\n- 4 = share", `Status. "done" adds a date. "dropped" strikes it out.`,
 		"Comma-separated. Allowed values: a, b, c", "Mode: 'a' or 'b'. Use 'all' for both.", "A JSON array of modes: 'a', 'b'",
 		"Class, one per bucket: Hot (default): at once, IA: slow, Cold: slower, DeepCold: slowest",

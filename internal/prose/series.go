@@ -133,6 +133,12 @@ func (p *parser) accept(s series) (List, bool) {
 		}
 		return List{}, false
 	}
+	if p.says(first-2, "whether") && p.says(first-1, "to") { // "Whether to lock or unlock the door"
+		if p.namesChoice() && len(s.values) == 2 && s.conjunction == alternative && p.kind(s.next) != comma && !p.is(s.next, alternative) && !p.says(s.values[1], "not", "to", "just", "only") {
+			return p.list(s.values, false)
+		}
+		return List{}, false
+	}
 	if p.kind(first) == word && p.kind(s.next) == word && !p.is(s.next, defaulting) && !p.says(s.next, "the", "only") {
 		return List{}, false // runs on into its sentence, as most do
 	}
@@ -140,7 +146,7 @@ func (p *parser) accept(s series) (List, bool) {
 	switch {
 	case l.forbids(), s.conjunction == conjoining && !l.explicit, !p.isFinished(s, l):
 		return List{}, false
-	case p.at(first-1) == "[" && !l.explicit && s.separator != pipe: // an interval, or an example in JSON
+	case p.at(first-1) == "[" && !l.explicit && s.separator != pipe && (len(s.values) < 3 || !p.is(first-2, choice)): // an interval, or an example in JSON
 		return List{}, false
 	case p.kind(first) == quoted && !p.acceptsQuoted(s, l), p.kind(first) == word && !p.acceptsBare(s, l):
 		return List{}, false
@@ -184,9 +190,9 @@ func (p *parser) isFinished(s series, l lead) bool {
 	return false
 }
 
-// namesKind reports whether the series is the whole of a sentence such as "The `light` or `dark` theme."
+// namesKind reports whether what the series is of ends its sentence: "The `light` or `dark` theme."
 func (p *parser) namesKind(s series) bool {
-	return p.at(s.values[0]-1) == "The" && s.conjunction == alternative && (p.is(s.next, choice) || p.says(s.next, "value")) && p.endsSentence(s.next+1)
+	return p.says(s.values[0]-1, "the", "use", "in") && s.conjunction == alternative && (p.is(s.next, choice) || p.says(s.next, "value")) && p.endsSentence(s.next+1)
 }
 
 // isDemand reports whether the words at i make parameters of what precedes: "One of 'a' or 'b' must be given".
@@ -199,7 +205,8 @@ func (p *parser) acceptsQuoted(s series, l lead) bool {
 	switch {
 	case l.explicit:
 		return true
-	case !l.picks(), p.says(before, "format", "form") && p.says(before-1, "the", "in"), l.has(defaulting) && p.kind(before) != colon && (p.kind(before) != opener || !p.is(before-1, choice)):
+	case !l.picks() && (p.kind(before) != colon || p.is(before-1, freeForm) || s.conjunction != alternative || !p.namesChoice() && len(s.values) < 3 && !p.says(before-1, "filter")),
+		p.says(before, "format", "form") && p.says(before-1, "the", "in"), l.has(defaulting) && p.kind(before) != colon && (p.kind(before) != opener || !p.is(before-1, choice)):
 		return false
 	case l.has(openDomain) && s.conjunction != alternative && s.separator != pipe:
 		return false
@@ -212,12 +219,12 @@ func (p *parser) acceptsQuoted(s series, l lead) bool {
 	case comma:
 		return l.has(choice) && s.conjunction == alternative && p.kind(before-1) != quoted
 	}
-	return s.conjunction == alternative && !l.has(conditional) && (p.says(before, "by", "use", "as", "in", "to", "is") || p.is(before, choice)) || s.separator == pipe
+	return s.conjunction == alternative && !l.has(conditional) && (p.says(before, "by", "use", "as", "in", "to", "is", "pass", "choose", "select") || p.is(before, choice)) || s.separator == pipe
 }
 
 func (p *parser) acceptsBare(s series, l lead) bool {
 	first := s.values[0]
-	kinds, capitals := 0, 0
+	kinds, capitals, components := 0, 0, 0
 	for _, i := range s.values {
 		if isUpper(p.at(i)[0]) {
 			capitals++
@@ -225,8 +232,16 @@ func (p *parser) acceptsBare(s series, l lead) bool {
 		if p.is(i, dataKind) {
 			kinds++
 		}
+		if p.is(i, component) || p.says(i, "x", "y", "z") {
+			components++
+		}
+	}
+	if k := p.kind(first - 1); (k == colon || k == dash) && p.namesChoice() && !l.has(freeForm) {
+		kinds = 0 // a type's values are types
 	}
 	switch {
+	case components == len(s.values) && s.separator == comma && s.conjunction == 0 && !l.explicit:
+		return false
 	case slices.ContainsFunc(s.values, func(i int) bool { return p.at(i)[0] >= 0xE0 }) && s.separator != pipe && !l.explicit:
 		return false // without spaces, a clause looks like a word
 	case !l.firm && p.is(first, paraphrase), !l.firm && s.conjunction == conjoining && p.kind(first-1) == word && !p.says(first-1, "are"):
@@ -241,9 +256,11 @@ func (p *parser) acceptsBare(s series, l lead) bool {
 		return s.separator != slash || p.kind(first-1) != word
 	case s.separator == pipe:
 		return l.picks() && p.kind(first-1) != slash && p.kind(first-2) != slash && p.at(first-1) != "=" && p.kind(first-1) != other
+	case s.separator == slash && first == 0:
+		return p.namesChoice() && p.endsSentence(s.next) && kinds == 0
 	case s.separator == slash:
 		return l.has(choice) && !l.has(freeForm) && (p.kind(first-1) == opener || p.kind(first-1) == colon) && !p.says(first-2, "format") && !p.says(first-4, "for") && !p.says(first-3, "for")
-	case s.separator == semicolon:
+	case s.separator == semicolon && slices.ContainsFunc(s.values, func(i int) bool { return p.kind(i+1) != opener }):
 		return false
 	}
 	return p.introducesBare(s, l)
@@ -255,6 +272,9 @@ func (p *parser) introducesBare(s series, l lead) bool {
 	isChoice := s.conjunction == alternative
 	switch p.kind(before) {
 	case colon, dash:
+		if p.opensInLowerCase(before-1) && before > 1 || p.kind(before-1) == closer && p.is(before-2, defaulting) && p.kind(before-3) == opener {
+			return false // the gloss of a value
+		}
 		return l.picks() && !l.empty && !p.is(before-1, defaulting) && p.at(before) != "=" && (isChoice || !l.has(openDomain) || l.has(choice))
 	case opener:
 		atEnd := p.kind(s.next) == closer && (p.endsSentence(s.next+1) || p.kind(s.next+1) == comma || p.kind(s.next+1) == opener)

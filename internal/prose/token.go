@@ -47,6 +47,9 @@ func appendTokens(tokens []token, text string) []token {
 			continue
 		} else if isLetterOrDigit(c) {
 			end := wordEnd(text, at+1)
+			if end < len(text) && text[end] == '/' && isMediaType(text, at, end) {
+				end = wordEnd(text, end+1)
+			}
 			tokens, at = append(tokens, token{kind: word, start: int32(at), end: int32(end)}), end
 			continue
 		}
@@ -61,6 +64,15 @@ func appendTokens(tokens []token, text string) []token {
 		tokens, at = append(tokens, t), next
 	}
 	return tokens
+}
+
+var mediaTypes = NewPhrases("application/", "text/", "image/", "audio/", "video/", "multipart/")
+
+// isMediaType reports whether the word before a slash opens one such as text/plain. Alone, "text/json" is as likely two values.
+func isMediaType(text string, start, slash int) bool {
+	const reach = 64
+	return mediaTypes.In(text[start:slash+1]) && slash+1 < len(text) && isLetterOrDigit(text[slash+1]) &&
+		(mediaTypes.In(text[max(start-reach, 0):max(start-1, 0)]) || mediaTypes.In(text[slash+2:min(slash+2+reach, len(text))]))
 }
 
 // scan reads the token at an offset, and returns where the next may start.
