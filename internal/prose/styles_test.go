@@ -141,7 +141,7 @@ func TestStylesThatAreNoList(t *testing.T) {
 		{"status", "Status: open or closed. Custom statuses are allowed."},
 		{"status", "Status: open, closed. The statuses vary by project."},
 		{"status", "Status (open, closed). Call list_statuses for the rest."},
-		{"trigger", "spot: now|later|never; future: now|soon"},
+		{"trigger", "spot: now|later|weekly; future: now|soon"},
 		{"locale", "Use 'Language' for the header.\nExamples:\n- 'en' for English\n- 'de' for German"},
 		{"type", "Close type. 'market' sells it all, 'leave' pauses."},
 		{"state", "Return open, closed, or all tickets"},
