@@ -19,6 +19,7 @@ const (
 	ParamIdentifier
 	OldDialect
 	OldOutputDialect
+	OwnDialect
 	NoItems
 	NoType
 	BooleanSchema
@@ -31,6 +32,7 @@ const (
 	AdditionalProperties
 	ForeignKeyword
 	Reference
+	ExclusiveMinimum
 	OtherFormat
 	TooDeep
 	PropertyEscape
@@ -55,6 +57,8 @@ func (f Form) String() string {
 		ParamIdentifier:      "a parameter's name that is no identifier",
 		OldDialect:           "a list in `items`, or a boolean bound, under an older draft",
 		OldOutputDialect:     "an output schema that names draft-07",
+		OwnDialect:           "a `$schema` that names no draft of JSON Schema",
+		ExclusiveMinimum:     "`exclusiveMinimum` on an integer",
 		NoItems:              "an array without `items`",
 		NoType:               "a property without a type",
 		BooleanSchema:        "`true` as the schema of items or of a nested property",
@@ -122,6 +126,7 @@ var Refusals = [Forms][]Refusal{
 		{Provider: Bedrock, Effect: refuses + " for Claude models"},
 	},
 	OldOutputDialect: {{Provider: Anthropic, Host: "Claude Desktop", Effect: "has failed each call", Sees: "JSON Schema declares an unsupported dialect", Mild: true}},
+	OwnDialect:       {{Host: "an MCP client", Effect: "need know only 2020-12, and may reject the tool"}},
 	NoItems: {
 		{Provider: OpenAI, Effect: refuses, Sees: "array schema missing items"},
 		{Provider: Gemini, Effect: refuses, Sees: "items: missing field"},
@@ -141,6 +146,7 @@ var Refusals = [Forms][]Refusal{
 	AdditionalProperties: {{Provider: Gemini, Effect: refuses + " unless the host strips it", Sees: `Unknown name "additionalProperties"`, Mild: true, Subset: true}},
 	ForeignKeyword:       {{Provider: Gemini, Effect: "has no such field in its parameters", Sees: "Cannot find field", OnRequest: true, Subset: true}},
 	Reference:            {{Provider: OpenAI, Host: "Copilot Studio", Effect: "leaves the tool out", Mild: true}},
+	ExclusiveMinimum:     {{Provider: OpenAI, Host: "Copilot Studio", Effect: "fails to read the tool", Sees: "System.FormatException", Mild: true}},
 	OtherFormat:          {{Provider: Gemini, Effect: "refused this in 2025", Sees: "only 'enum' and 'date-time' are supported for STRING type", Mild: true, Subset: true}},
 	TooDeep:              {{Provider: Gemini, Effect: "takes no more on Vertex AI", Mild: true}},
 	PropertyEscape:       {{Provider: OpenAI, Effect: refuses, Sees: "is not a 'regex'"}},

@@ -1,7 +1,10 @@
 // Package schema knows JSON Schema: its keywords, references and patterns. It never fetches anything.
 package schema
 
-import "sync"
+import (
+	"strings"
+	"sync"
+)
 
 // Value is the form that a keyword's value must have.
 type Value uint8
@@ -132,4 +135,14 @@ func Lookup(name string) *Keyword {
 		}
 	}
 	return nil
+}
+
+// IsDraft reports whether the value of a "$schema" names a draft of JSON Schema, in any of its spellings.
+func IsDraft(uri string) bool {
+	_, name, _ := strings.Cut(uri, "://json-schema.org/")
+	switch strings.TrimSuffix(name, "#") {
+	case "schema", "draft/2020-12/schema", "draft/2019-09/schema", "draft-07/schema", "draft-06/schema", "draft-04/schema", "draft-03/schema":
+		return true
+	}
+	return false
 }

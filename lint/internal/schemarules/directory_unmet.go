@@ -19,6 +19,7 @@ var directoryUnmet = &lint.Rule{
 With anthropic-directory, each tool needs a title, and no tool may take both a reading and a writing HTTP method.
 With openai-directory, each tool should have an output schema, and no parameter may ask for a credential,
 a payment card, health data or a government ID. Such a parameter is told by its name alone.
+An app submission must justify each of its three hints.
 
 The hints that the directories need are asked for by annotations-missing, and the limit on names by tool-name-too-long.
 A clean result does not mean that a reviewer will accept the server.`,
@@ -33,6 +34,9 @@ A clean result does not mean that a reviewer will accept the server.`,
 {"name": "list_leases", "title": "List leases", "description": "List the open leases.", "inputSchema": {"type": "object"}}
 `,
 	Tool: func(pass *lint.Pass, tool *lint.Tool) {
+		if pass.Profile() == lint.OpenAIDirectory {
+			checkJustifications(pass, tool.Node.Get("justifications"))
+		}
 		if !isMCP(tool) || tool.Shape.NoSchema {
 			return
 		}
@@ -65,6 +69,19 @@ func checkTitle(pass *lint.Pass, tool *lint.Tool) {
 		f.Fixes = fix("Add the title "+quote(title), intent)
 	}
 	pass.Report(f)
+}
+
+// checkJustifications checks the reasons that an app submission gives for its hints.
+func checkJustifications(pass *lint.Pass, reasons *tree.Node) {
+	if !reasons.Is(tree.Object) {
+		return
+	}
+	missing := slices.DeleteFunc([]string{"read_only_justification", "destructive_justification", "open_world_justification"}, func(key string) bool {
+		return strings.TrimSpace(reasons.Get(key).Str()) != ""
+	})
+	if len(missing) > 0 {
+		pass.Report(lint.Finding{Span: reasons.Label(), Message: fmt.Sprintf("the tool lacks %s; OpenAI's app review wants a written reason for each hint", series(missing))})
+	}
 }
 
 func checkMethods(pass *lint.Pass, tool *lint.Tool) {

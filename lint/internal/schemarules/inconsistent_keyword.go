@@ -2,6 +2,7 @@ package schemarules
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -54,11 +55,26 @@ func (w *walker) checkConstraint(s, member *tree.Node, types typeSet) {
 	}
 	for _, key := range upperBounds(member.Key) {
 		upper := s.Get(key)
-		exclusive := strings.HasPrefix(member.Key, "exclusive") || strings.HasPrefix(key, "exclusive")
-		if high, ok := upper.Float(); ok && (low > high || low == high && exclusive) {
-			w.report(member.Span, lint.Finding{Message: fmt.Sprintf("no %s fits %s: %q is %s, and %q is %s", keyword.For, w.subject(), member.Key, shown(member), key, shown(upper))})
+		high, ok := upper.Float()
+		if ok && leavesNoValue(low, high, strings.HasPrefix(member.Key, "exclusive"), strings.HasPrefix(key, "exclusive"), types.only(integerType)) {
+			kind := keyword.For
+			if types.only(integerType) {
+				kind = "integer"
+			}
+			w.report(member.Span, lint.Finding{Message: fmt.Sprintf("no %s fits %s: %q is %s, and %q is %s", kind, w.subject(), member.Key, shown(member), key, shown(upper))})
 		}
 	}
+}
+
+func leavesNoValue(low, high float64, aboveLow, belowHigh, whole bool) bool {
+	if !whole {
+		return low > high || low == high && (aboveLow || belowHigh)
+	}
+	first := math.Ceil(low)
+	if aboveLow && first == low {
+		first++
+	}
+	return first > high || first == high && belowHigh
 }
 
 func (w *walker) reportStrayParam(s, param *tree.Node) {

@@ -34,6 +34,8 @@ func (w *walker) checkProse(s, description *tree.Node, types typeSet) {
 	}
 	if types&(numberType|integerType) != 0 {
 		w.checkStatedBounds(description, limits)
+	} else if types&stringType != 0 {
+		w.checkStatedLength(description, limits.Get("maxLength"))
 	}
 	w.checkStatedNeed(s, description, types)
 }

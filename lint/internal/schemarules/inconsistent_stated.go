@@ -125,13 +125,45 @@ func (w *walker) checkStatedBounds(description, s *tree.Node) {
 	compare(high, to, toAt)
 }
 
-// statedRange returns the ends of a text's one range, "(1-100)" or "between 1 and 100", and their offsets.
+// checkStatedLength finds a description that allows more characters than the schema does. Fewer may be advice.
+func (w *walker) checkStatedLength(description, limit *tree.Node) {
+	most, isNumber := limit.Float()
+	if !isNumber || strings.Count(description.Text, " char") != 1 {
+		return
+	}
+	before, _, _ := strings.Cut(description.Text, " char")
+	cue := strings.TrimRight(before, "0123456789")
+	said, err := strconv.Atoi(before[len(cue):])
+	endsInCue := func(word string) bool { return strings.HasSuffix(strings.ToLower(strings.TrimRight(cue, ":. ")), word) }
+	if err == nil && float64(said) > most && slices.ContainsFunc([]string{"max", "maximum", "maximum of", "at most", "up to"}, endsInCue) {
+		w.report(description.SpanOf(len(cue), len(before)), lint.Finding{
+			Message: fmt.Sprintf("the description of %s allows %d characters, and the schema only %s", w.subject(), said, shown(limit)),
+		})
+	}
+}
+
+// rangeForms are what opens a range, and what links its ends.
+var rangeForms = [...][2]string{
+	{"(", "-"}, {"(", "–"}, {"(", " to "}, {"etween ", " and "}, {"rom ", " to "}, {"ange ", "-"}, {"ange: ", "-"}, {", ", "-"},
+}
+
+// isAdvice reports whether text may give a range that is good, and not the one that is allowed.
+func isAdvice(text string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc([]string{"recommend", "typical", "usual", "suggest", "normal", "ideal", "optimal", "best", "e.g", "example"},
+		func(word string) bool { return strings.Contains(text, word) })
+}
+
+// statedRange returns the ends of a text's one range, such as "(1-100)" or "between 1 and 100", and their offsets.
 // A unit or any other word after the range may change its meaning.
 func statedRange(text string) (from, to string, fromAt, toAt int) {
+	if !strings.ContainsAny(text, "0123456789") {
+		return "", "", 0, 0
+	}
 	digits := func(at int) string {
 		return text[at : len(text)-len(strings.TrimLeft(text[at:], "0123456789"))]
 	}
-	for _, form := range [][2]string{{"(", "-"}, {"(", "–"}, {"(", " to "}, {"etween ", " and "}} {
+	for _, form := range rangeForms {
 		opening, link := form[0], form[1]
 		at := strings.Index(text, opening)
 		if at < 0 || strings.Contains(text[at+1:], opening) {
@@ -143,7 +175,7 @@ func statedRange(text string) (from, to string, fromAt, toAt int) {
 		}
 		toAt = fromAt + len(from) + len(link)
 		to = digits(toAt)
-		if rest := text[toAt+len(to):]; to != "" && (rest == "" || rest == "." || rest[0] == ')' || strings.HasPrefix(rest, ", ") || strings.HasPrefix(rest, ". ")) {
+		if rest := text[toAt+len(to):]; to != "" && !isAdvice(text[:fromAt]) && (rest == "" || rest == "." || rest[0] == ')' || strings.HasPrefix(rest, ", ") || strings.HasPrefix(rest, ". ")) {
 			return from, to, fromAt, toAt
 		}
 	}

@@ -5,11 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpvet/mcpvet/internal/providers"
 	"github.com/mcpvet/mcpvet/internal/suggest"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
+
+const refusesList = "clients that check it refuse the tool list"
 
 // checkExtras checks the optional members of a definition in MCP's own shape.
 func checkExtras(pass *lint.Pass, definition *tree.Node) {
@@ -56,7 +57,7 @@ func expect(pass *lint.Pass, n *tree.Node, kind tree.Kind) bool {
 		if n.Key != "" {
 			what = quote(n.Key)
 		}
-		pass.Report(lint.Finding{Span: n.Label(), Message: fmt.Sprintf("%s must be of type %s, not %s; clients that check it refuse the tool list", what, kind, shown(n))})
+		pass.Report(lint.Finding{Span: n.Label(), Message: fmt.Sprintf("%s must be of type %s, not %s; %s", what, kind, shown(n), refusesList)})
 	}
 	return n.Is(kind)
 }
@@ -65,7 +66,7 @@ func expectOneOf(pass *lint.Pass, n *tree.Node, values ...string) {
 	if !expect(pass, n, tree.String) || slices.Contains(values, n.Text) {
 		return
 	}
-	f := lint.Finding{Span: n.Span, Message: fmt.Sprintf("%q is %s, and MCP allows only %s; clients that check it refuse the tool list", n.Key, shown(n), series(values))}
+	f := lint.Finding{Span: n.Span, Message: fmt.Sprintf("%q is %s, and MCP allows only %s; %s", n.Key, shown(n), series(values), refusesList)}
 	if meant := suggest.Closest(n.Text, values); meant != "" {
 		f.Fixes = fix("Change it to "+quote(meant), lint.Replace{Node: n, Value: meant})
 	}
@@ -77,7 +78,7 @@ func checkIcon(pass *lint.Pass, icon *tree.Node) {
 		return
 	}
 	if src := icon.Get("src"); src == nil {
-		pass.Report(lint.Finding{Span: opening(icon), Message: `the icon has no "src"; clients that check it refuse the tool list`})
+		pass.Report(lint.Finding{Span: opening(icon), Message: `the icon has no "src"; ` + refusesList})
 	} else if expect(pass, src, tree.String) {
 		checkIconSource(pass, src)
 	}
@@ -105,46 +106,4 @@ func checkIconSource(pass *lint.Pass, src *tree.Node) {
 func isIconSize(size string) bool {
 	width, height, _ := strings.Cut(size, "x")
 	return size == "any" || width != "" && height != "" && strings.Trim(width+height, "0123456789") == ""
-}
-
-// maxResultSize is the most that Claude Code takes for anthropic/maxResultSizeChars.
-const maxResultSize = 500_000
-
-func checkMeta(pass *lint.Pass, entry *tree.Node) {
-	warn := func(format string, args ...any) {
-		pass.Report(lint.Finding{Span: entry.Label(), Severity: lint.Warning, Message: fmt.Sprintf(format, args...)})
-	}
-	if !isMetaKey(entry.Key) {
-		// No client is known to enforce this rule, and SDKs break it by default.
-		pass.Report(lint.Finding{
-			Span: entry.Label(), Severity: lint.Info,
-			Message: fmt.Sprintf(`_meta key %s breaks MCP's form: an optional prefix such as "com.example/", then a name with a letter or digit at each end, and only "-", "_" or "." as marks`, quote(entry.Key)),
-		})
-	}
-	switch entry.Key {
-	case "anthropic/alwaysLoad", "anthropic/requiresUserInteraction":
-		if entry.Known() && entry.Kind != tree.Bool {
-			warn("Claude Code reads %q as true or false, not %s", entry.Key, shown(entry))
-		}
-	case "anthropic/maxResultSizeChars":
-		if size, ok := entry.Float(); entry.Known() && (!ok || size > maxResultSize) {
-			warn("Claude Code reads %q as a number up to %d, not %s", entry.Key, maxResultSize, shown(entry))
-		}
-	}
-}
-
-func isMetaKey(key string) bool {
-	isWord := func(word, marks string) bool {
-		return word != "" && providers.FirstOutside(word, marks) < 0 && strings.Trim(word, marks) == word
-	}
-	prefix, name, prefixed := strings.Cut(key, "/")
-	if !prefixed {
-		return key == "" || isWord(key, "-_.")
-	}
-	for label := range strings.SplitSeq(prefix, ".") {
-		if !isWord(label, "-") || label[0] <= '9' {
-			return false
-		}
-	}
-	return name == "" || isWord(name, "-_.")
 }

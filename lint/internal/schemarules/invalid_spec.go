@@ -42,6 +42,13 @@ func checkDefinition(pass *lint.Pass, tool *lint.Tool) {
 		return
 	}
 	checkInputPresent(pass, tool)
+	if other := tool.Node.Get("parameters"); tool.Shape.Provider == providers.Gemini && other != tool.InputSchema && other.Is(tree.Object) {
+		pass.Report(lint.Finding{
+			Span:    other.Label(),
+			Message: `the declaration has both "parameters" and "parametersJsonSchema", and Gemini takes only one`,
+			Fixes:   fix(`Remove "parameters"`, lint.Remove{Node: other}),
+		})
+	}
 	if output := tool.OutputSchema; output.Known() && output.Kind != tree.Object {
 		pass.Report(lint.Finding{Span: output.Label(), Message: fmt.Sprintf("the output schema must be an object, not %s; %s", shown(output), refusal(tool))})
 	}
@@ -72,6 +79,14 @@ func checkInputPresent(pass *lint.Pass, tool *lint.Tool) {
 			f.Fixes = fix("Declare that the tool takes no parameters", lint.Replace{Node: input, Value: noParams})
 		}
 		pass.Report(f)
+		return
+	}
+	if bare := tool.Node.Get("inputSchema"); tool.Shape.Provider == providers.Bedrock && len(bare.Members()) > 0 {
+		pass.Report(lint.Finding{
+			Span:    bare.Label(),
+			Message: `Bedrock reads the schema under "json", and refuses the request without it`,
+			Fixes:   safeFix(`Move the schema under "json"`, lint.Replace{Node: bare, Value: lint.Object{{Key: "json", Value: bare}}}),
+		})
 		return
 	}
 	f := lint.Finding{Message: "the tool has no input schema; " + refusal(tool)}

@@ -32,6 +32,16 @@ func manyParams(count int) string {
 		&properties, &required, count)
 }
 
+// linked is a strict tool whose definitions each refer to the next, and the last to the one named.
+func linked(count int, last string) string {
+	var definitions strings.Builder
+	for i := 1; i < count; i++ {
+		fmt.Fprintf(&definitions, `"d%d": {"type": "array", "items": {"$ref": "#/$defs/d%d"}}, `, i, i+1)
+	}
+	return toolFile("tools.json", 1, fmt.Sprintf(`"strict": true, "input_schema": {"type": "object", "additionalProperties": false,
+		"properties": {"a": {"$ref": "#/$defs/d1"}, "b": {"$ref": "#/$defs/d2"}}, "$defs": {%s"d%d": {"$ref": "#/$defs/%s"}, "end": {"type": "string"}}}`, &definitions, count, last))
+}
+
 func TestLimits(t *testing.T) {
 	described := func(length int) string {
 		return toolFile("tools.json", 1, fmt.Sprintf(`"description": "%s!", %s`, strings.Repeat("é", length-1), noParams))
@@ -52,6 +62,8 @@ func TestLimits(t *testing.T) {
 			"says schema-invalid \"p1\" twice\n" + toolFile("tools.json", 1, manyParams(40)),
 		"strict tools": "only schema-unportable\nwant schema-unportable get_21\n" +
 			toolFile("tools.json", 22, `"strict": true, "input_schema": {"type": "object", "additionalProperties": false}`),
+		"a long chain of references": "quiet schema-unportable\n" + linked(2000, "end"),
+		"a long cycle of references": "says schema-unportable \"d1[]\" has a recursive reference\nquiet schema-unportable get_1.a\n" + linked(2000, "d1"),
 		"large schema": "want schema-unportable info\nsays schema-unportable Codex\nsays schema-unportable Copilot Chat cuts it\n" +
 			toolFile("tools.json", 1, `"inputSchema": {"type": "object", "properties": {"a": {"type": "string", "description": "`+strings.Repeat("a ", 2500)+`"}}}`),
 	} {

@@ -24,12 +24,13 @@ A "$ref" is followed only inside its own schema, and nothing is fetched.
 
 The definition is held to each revision of MCP from 2025-06-18 on, since clients of all of them are in use:
 the root of both schemas is an object, a property's schema is never true or false, and "icons", "execution",
-"_meta" and "x-mcp-header" have their stated forms. What the specification only advises is a warning,
-and what no client is known to enforce is advice.
+"_meta", "x-mcp-header" and the members of a list result have their stated forms.
+What the specification only advises, or no client is known to enforce, is a warning or advice.
 
 A fix is safe when it respells the same constraint, and unsafe when it guesses one.`,
-	Bad:  example(`"seconds": {"type": "int", "minimum": 0, "exclusiveMinimum": true}`),
-	Good: example(`"seconds": {"type": "integer", "exclusiveMinimum": 0}`),
+	Bad:      example(`"seconds": {"type": "int", "minimum": 0, "exclusiveMinimum": true}`),
+	Good:     example(`"seconds": {"type": "integer", "exclusiveMinimum": 0}`),
+	Document: checkListResults,
 	Tool: func(pass *lint.Pass, tool *lint.Tool) {
 		checkDefinition(pass, tool)
 		var headers headerNames

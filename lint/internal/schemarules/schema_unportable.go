@@ -158,8 +158,17 @@ func (p *portability) checkOutput(s *tree.Node) {
 	if dialect := s.Get("$schema"); p.atRoot() && draft(s) == 7 {
 		p.found(providers.OldOutputDialect, dialect.Span, "names draft-07", nil)
 	}
+	p.checkDialect(s.Get("$schema"))
 	if pattern := s.Get("pattern"); pattern.Is(tree.String) {
-		p.checkPatternForms(pattern)
+		p.checkPatternForms(pattern.Text, pattern)
+	}
+}
+
+func (p *portability) checkDialect(dialect *tree.Node) {
+	if p.hosted && p.atRoot() && dialect.Is(tree.String) && !schema.IsDraft(dialect.Text) {
+		p.found(providers.OwnDialect, dialect.Span, "names "+shown(dialect)+", which is no draft of JSON Schema", func() []lint.Fix {
+			return fix(`Remove "$schema", which means 2020-12`, lint.Remove{Node: dialect})
+		})
 	}
 }
 
@@ -242,8 +251,9 @@ func (p *portability) checkMember(s, member *tree.Node, types typeSet) {
 			p.found(providers.OtherFormat, member.Span, "has format "+shown(member), p.removeForGemini(member))
 		}
 	case "pattern":
-		p.checkPatternForms(member)
+		p.checkPatternForms(member.Str(), member)
 	case "$schema":
+		p.checkDialect(member)
 		p.found(providers.DialectKeyword, member.Label(), `has "$schema"`, p.removeForGemini(member))
 	case "additionalProperties":
 		p.found(providers.AdditionalProperties, member.Label(), `has "additionalProperties"`, p.removeForGemini(member))
@@ -261,8 +271,15 @@ func (p *portability) checkBoolean(inner *tree.Node, what string) {
 }
 
 func (p *portability) checkRareMember(s, member *tree.Node) {
-	if member.Key == "$ref" {
+	switch {
+	case member.Key == "$ref":
 		p.found(providers.Reference, member.Label(), `uses "$ref"`, nil)
+	case member.Key == "exclusiveMinimum" && member.Kind == tree.Number && typesOf(s).only(integerType):
+		p.found(providers.ExclusiveMinimum, member.Label(), `is an integer with "exclusiveMinimum"`, nil)
+	case member.Key == "patternProperties":
+		for _, property := range member.Members() {
+			p.checkPatternForms(property.Key, property)
+		}
 	}
 	if allowsOldForm(p.root, member) && p.root.Get("$schema").Known() {
 		p.found(providers.OldDialect, member.Label(), "writes "+quote(member.Key)+" as only an older draft allows", func() []lint.Fix { return p.leaveOldDialect(s, member) })
@@ -283,11 +300,15 @@ func (p *portability) checkEnum(enum *tree.Node) {
 	}
 }
 
-func (p *portability) checkPatternForms(pattern *tree.Node) {
-	read := schema.ReadPattern(pattern.Str())
+// checkPatternForms checks a pattern that is the value of holder, or else its key.
+func (p *portability) checkPatternForms(pattern string, holder *tree.Node) {
+	read, isValue := schema.ReadPattern(pattern), holder.Is(tree.String) && holder.Text == pattern
 	spanOf := func(piece string) tree.Span {
-		at := strings.Index(pattern.Text, piece)
-		return pattern.SpanOf(at, at+len(piece))
+		if !isValue {
+			return holder.Label()
+		}
+		at := strings.Index(pattern, piece)
+		return holder.SpanOf(at, at+len(piece))
 	}
 	if read.Broken != "" {
 		return
@@ -300,10 +321,13 @@ func (p *portability) checkPatternForms(pattern *tree.Node) {
 	}
 	if read.Loose != "" {
 		p.found(providers.LoosePattern, spanOf(read.Loose), "has "+read.Loose+` in its pattern, which is invalid under the "u" flag`, func() []lint.Fix {
-			if read.Tidy == "" {
+			switch {
+			case read.Tidy == "":
 				return nil
+			case isValue:
+				return safeFix("Respell the pattern", lint.Replace{Node: holder, Value: read.Tidy})
 			}
-			return safeFix("Respell the pattern", lint.Replace{Node: pattern, Value: read.Tidy})
+			return fix("Respell the pattern", lint.Rename{Member: holder, Key: read.Tidy})
 		})
 	}
 }

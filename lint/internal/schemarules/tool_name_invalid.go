@@ -20,6 +20,7 @@ var toolNameInvalid = &lint.Rule{
 and the rest pass them on, so that the provider refuses the whole request.
 
 A dot is a warning, since MCP allows it; it is an error once you name a provider that does not.
+A digit at the start matters only to Gemini, under a host that adds no prefix: it is a warning once you name Gemini.
 Renaming a tool breaks its callers and allow-lists, so the fix is offered only in the editor.`,
 	Bad:  exampleNames("leases/list"),
 	Good: exampleNames("list_leases"),
@@ -45,9 +46,10 @@ func checkNameCharacters(pass *lint.Pass, tool *lint.Tool) {
 	at, level, seen := -1, lint.Warning, ""
 	var refusers []string
 	for _, provider := range providers.All {
-		bad := provider.BadCharacter(name)
-		if a.hosted { // The host's prefix comes first.
-			bad = providers.FirstOutside(name, provider.NameMarks)
+		bad, afterPrefix := provider.BadCharacter(name), providers.FirstOutside(name, provider.NameMarks)
+		mendedByPrefix := a.hosted && afterPrefix < 0
+		if a.hosted && (!mendedByPrefix || !a.names(provider.ID)) {
+			bad = afterPrefix
 		}
 		if bad < 0 || !a.includes(provider.ID) {
 			continue
@@ -55,7 +57,7 @@ func checkNameCharacters(pass *lint.Pass, tool *lint.Tool) {
 		if refusers, seen = append(refusers, provider.Name), cmp.Or(seen, provider.BadName); at < 0 {
 			at = bad
 		}
-		if a.names(provider.ID) || providers.FirstOutside(name, protocolMarks) >= 0 {
+		if a.names(provider.ID) && !mendedByPrefix || providers.FirstOutside(name, protocolMarks) >= 0 {
 			level = lint.Error
 		}
 	}

@@ -15,6 +15,8 @@ type strictCheck struct {
 	*walker
 	mode                                      *providers.StrictMode
 	properties, depth, enumValues, characters int
+	// recursive is found at the first reference.
+	recursive map[*tree.Node]bool
 }
 
 func checkStrictModes(pass *lint.Pass, tool *lint.Tool, a audience) {
@@ -132,39 +134,13 @@ func (c *strictCheck) checkSimple(s, member *tree.Node) {
 			c.refuse(member.Label(), `"$ref", "anyOf" or "allOf" directly in an "allOf" of several schemas`)
 		}
 	case "$ref":
-		if budget := mostSearched; c.leadsTo(member, member, map[*tree.Node]bool{}, &budget) {
+		if c.recursive == nil {
+			c.recursive = c.index.Recursive(c.root)
+		}
+		if c.recursive[member] {
 			c.refuse(member.Span, "a recursive reference")
 		}
 	}
-}
-
-// mostSearched bounds the values that are looked at for each reference.
-const mostSearched = 1000
-
-// leadsTo reports whether following ref, and the references inside what it names, comes to goal.
-func (w *walker) leadsTo(ref, goal *tree.Node, seen map[*tree.Node]bool, budget *int) bool {
-	target := w.resolve(ref.Str())
-	if target == nil || seen[target] {
-		return false
-	}
-	seen[target] = true
-	var holds func(*tree.Node) bool
-	holds = func(n *tree.Node) bool {
-		*budget--
-		if n == goal || n.Key == "$ref" && *budget > 0 && w.leadsTo(n, goal, seen, budget) {
-			return true
-		}
-		for _, child := range n.Children {
-			if *budget <= 0 {
-				break
-			}
-			if holds(child) {
-				return true
-			}
-		}
-		return false
-	}
-	return holds(target)
 }
 
 // checkStrictRequest checks the limits that hold for all the strict tools of a request.
