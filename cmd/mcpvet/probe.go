@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -74,42 +75,74 @@ func (p *prober) run(a *app, args []string) error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
-	listing, err := server.List(ctx)
+	listing, path, err := p.list(ctx, server, func(l *probe.Listing) string { return p.toolsPath(a, ws, target, l) })
 	if a.progress(""); err != nil {
 		return err
 	}
-	path := p.toolsPath(a, ws, target, listing)
 	doc := listing.Document(path)
-	saved, savedErr := readSaved(path)
-	if doc.Saved = saved; savedErr != nil && (!p.save || !errors.Is(savedErr, probe.ErrDamaged)) {
-		a.fail(savedErr)
-	}
 	var experiment *probe.Experiment
 	if p.falsify {
 		experiment, err = server.Falsify(ctx, doc.Tools)
-		if a.progress(""); err != nil {
-			a.fail(err)
-		}
+		a.progress("")
 	}
 	if ctx.Err() != nil {
-		return nil
+		return context.Cause(ctx)
+	} else if err != nil {
+		a.fail(err)
 	}
 	stop()
+	return p.report(a, ws, listing, doc, experiment)
+}
+
+// list returns the tools, and where they are saved. With -falsify the server stays in scratch folders,
+// unless the list is to be saved or differs from the saved one: there a server may list other tools.
+func (p *prober) list(ctx context.Context, server *probe.Probe, pathOf func(*probe.Listing) string) (*probe.Listing, string, error) {
+	if p.falsify && !p.save {
+		listing, err := server.ListInScratch(ctx)
+		if err != nil {
+			return nil, "", err
+		}
+		if saved, _ := readSaved(pathOf(listing)); saved == nil || saved.File.Text == string(listing.Text) { // The report tells of an error.
+			return listing, pathOf(listing), nil
+		}
+	}
+	listing, err := server.List(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	return listing, pathOf(listing), nil
+}
+
+// report compares, checks and saves the tools. The experiment is nil without -falsify.
+func (p *prober) report(a *app, ws *workspace.Workspace, listing *probe.Listing, doc *lint.Document, experiment *probe.Experiment) error {
+	path := doc.File.Path
+	saved, savedErr := readSaved(path)
+	replaces := p.save && (savedErr == nil || errors.Is(savedErr, probe.ErrDamaged))
+	if doc.Saved = saved; savedErr != nil && !replaces {
+		a.fail(savedErr)
+	}
 	findings := ws.Check(doc)
 	for _, err := range ws.Problems() {
 		a.fail(err)
 	}
 	stored := saved != nil && saved.File.Text == doc.File.Text
-	if p.save && (savedErr == nil || errors.Is(savedErr, probe.ErrDamaged)) {
+	if replaces {
 		findings, stored = a.saveTools(listing, doc, findings)
 	}
-	if !stored {
-		// The lines are those of no file.
+	if addAdvice(findings); !stored {
 		doc.File.Path = filepath.Join(a.dir, "<"+doc.Listed+">")
+		addToolNames(findings)
 	}
 	r := p.newReport(a)
-	r.Add(doc, withAdvice(findings))
-	err = p.write(a, r)
+	if r.Add(doc, findings); experiment != nil {
+		r.Falsify = experiment
+	}
+	err := p.write(a, r)
+	if len(doc.Tools) == 0 {
+		a.note("the server lists no tools")
+	} else if !listing.DeclaresTools {
+		a.note(`the server does not declare the capability "tools", so a host may never ask for them`)
+	}
 	if saved == nil && savedErr == nil && !p.save {
 		a.note("%s: no saved list to compare with; -save writes it", path)
 	}
@@ -149,14 +182,22 @@ func (a *app) saveTools(listing *probe.Listing, doc *lint.Document, findings []l
 	}), true
 }
 
-// withAdvice says in words what a fix would do, since the server's source is not ours to edit.
-func withAdvice(findings []lint.Finding) []lint.Finding {
+// addAdvice says in words what a fix would do, since the server's source is not ours to edit.
+func addAdvice(findings []lint.Finding) {
 	for i, f := range findings {
 		if f.Remedy == "" && len(f.Fixes) > 0 {
 			findings[i].Remedy = f.Fixes[0].Title
 		}
 	}
-	return findings
+}
+
+// addToolNames makes each message tell its tool, for findings whose lines are those of no file.
+func addToolNames(findings []lint.Finding) {
+	for i, f := range findings {
+		if name := strconv.Quote(f.Tool); f.Tool != "" && !strings.Contains(f.Message, name) {
+			findings[i].Message = "tool " + name + ": " + f.Message
+		}
+	}
 }
 
 // progress shows on a terminal what is being waited for, in place of the last such line.

@@ -1,6 +1,9 @@
 package main
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestProbeFalsifies(t *testing.T) {
 	s := newNotesServer(t)
@@ -9,11 +12,24 @@ func TestProbeFalsifies(t *testing.T) {
 	s.expect(line, exitClean, "1 with none seen, 0 untested")
 	s.write("call.sh", `result='{"isError": true, "content": [{"type": "text", "text": "no such note"}]}'`)
 	s.expect(line, exitClean, "0 with none seen", `"get_note" is untested: the call failed: no such note`)
+	s.expect(strings.Replace(line, "--", "-format json --", 1), exitClean, `"outcome": "untested"`, `"reason": "the call failed: no such note"`)
 	s.write("call.sh", "echo seen > seen.log; : > ~/.seen; /bin/ls -a > /dev/null")
-	s.expect(line, exitFindings, "./seen.log", "~/.seen", "[readonly-writes]", "/bin/ls -a", "[readonly-spawns]")
+	o := s.expect(line, exitFindings, "./seen.log", "~/.seen", "[readonly-writes]")
+	if !strings.Contains(o.stdout, `started "/bin/ls -a"`) && !strings.Contains(o.stderr, "could not be watched") {
+		t.Errorf("the program is neither reported nor said to be out of sight:\n%s%s", o.stdout, o.stderr)
+	}
 	s.expectNoFile("seen.log")
+	s.expectNoFile("started")
 	s.write(".mcpvet.json", `{"allowExec": ["ls -a"], "ignore": [{"rule": "readonly-writes", "server": "acme-notes", "reason": "a log"}]}`)
 	s.expect(line, exitClean, "1 with effects")
+}
+
+func TestScratchFoldersAreNoChangeOfTools(t *testing.T) {
+	s := newNotesServer(t)
+	s.write("server.sh", strings.Replace(s.read("server.sh"), "read -r result < tools.txt", `result=$(sed "s|a note|a note of $PWD|" tools.txt)`, 1))
+	s.write("call.sh", "")
+	s.expect("probe -save -- sh server.sh", exitClean)
+	s.expect("probe -falsify -- sh server.sh", exitClean, "1 with none seen")
 }
 
 func TestProbeReportsLogsOnStandardOutput(t *testing.T) {

@@ -90,7 +90,8 @@ func TestProbeStartsOnlyWhatIsTrusted(t *testing.T) {
 func TestProbeLintsWhatWasSent(t *testing.T) {
 	s := newNotesServer(t)
 	s.write("tools.txt", `{"tools": [{"name": "get_note", "description": "Show a note.", "input_schema": {"type": "object"}, "annotations": {"readonlyHint": "yes"}}, 7]}`+"\n")
-	s.expect("probe -- sh server.sh", exitFindings, "<acme-notes>:", "[annotation-invalid]", "[schema-invalid]", "Checked 2 tools")
+	s.expect("probe -- sh server.sh", exitFindings, "<acme-notes>:", "[annotation-invalid]", "[schema-invalid]", "Checked 2 tools",
+		`error: tool "get_note": `, `does not declare the capability "tools"`)
 	s.expect("probe -format json -- sh server.sh", exitFindings, `"server": "acme-notes"`, `"tool": "get_note"`)
 	s.expect("probe -exit-zero -save -- sh server.sh", exitClean, ".mcpvet/tools/acme-notes.json:")
 	saved := s.read(".mcpvet/tools/acme-notes.json")
@@ -134,6 +135,6 @@ func TestProbeSendsHeaders(t *testing.T) {
 	}))
 	defer server.Close()
 	s := newScratch(t, "")
-	s.expect("probe "+server.URL, exitCannotCheck, "HTTP 401")
-	s.expect("probe -header x-key:shut -header X-Key:open "+server.URL, exitClean)
+	s.expect("probe "+server.URL, exitCannotCheck, "HTTP 401", "-header")
+	s.expect("probe -header x-key:shut -header X-Key:open "+server.URL, exitClean, "lists no tools")
 }

@@ -1,7 +1,9 @@
 package probe
 
 import (
+	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/display"
@@ -16,6 +18,24 @@ type Trial struct {
 	Failure string
 }
 
+// The outcomes of a trial, as scripts read them.
+const (
+	withEffects = "effects"
+	noneSeen    = "none-seen"
+	untested    = "untested"
+)
+
+// outcome is untested after failed calls whatever they did, since a call that works may do more.
+func (t Trial) outcome() string {
+	switch {
+	case t.Failure != "":
+		return untested
+	case len(t.Effects) > 0:
+		return withEffects
+	}
+	return noneSeen
+}
+
 // Experiment is the outcome of [Probe.Falsify].
 type Experiment struct {
 	Trials []Trial
@@ -23,21 +43,39 @@ type Experiment struct {
 	Caveats []string
 }
 
+func (e *Experiment) addCaveat(caveat string) {
+	if caveat != "" && !slices.Contains(e.Caveats, caveat) {
+		e.Caveats = append(e.Caveats, caveat)
+	}
+}
+
 // String tells, in lines, what was and was not tested.
 func (e *Experiment) String() string {
 	if len(e.Trials) == 0 {
 		return "no tool claims readOnlyHint, so none was called"
 	}
-	var untested []string
-	active := 0
+	var reasons []string
+	counts := map[string]int{}
 	for _, trial := range e.Trials {
-		if len(trial.Effects) > 0 {
-			active++
-		} else if trial.Failure != "" {
-			untested = append(untested, fmt.Sprintf("%q is untested: %s", trial.Tool.Name.Str(), trial.Failure))
+		if counts[trial.outcome()]++; trial.outcome() == untested {
+			reasons = append(reasons, fmt.Sprintf("%q is untested: %s", trial.Tool.Name.Str(), trial.Failure))
 		}
 	}
-	lines := []string{fmt.Sprintf("called %s with readOnlyHint: %d with effects, %d with none seen, %d untested",
-		display.Count(len(e.Trials), "tool"), active, len(e.Trials)-active-len(untested), len(untested))}
-	return strings.Join(append(append(lines, untested...), e.Caveats...), "\n")
+	totals := fmt.Sprintf("called %s with readOnlyHint: %d with effects, %d with none seen, %d untested",
+		display.Count(len(e.Trials), "tool"), counts[withEffects], counts[noneSeen], counts[untested])
+	return strings.Join(slices.Concat([]string{totals}, reasons, e.Caveats), "\n")
+}
+
+// MarshalJSON tells scripts what [Experiment.String] tells people.
+func (e *Experiment) MarshalJSON() ([]byte, error) {
+	type result struct {
+		Tool    string `json:"tool"`
+		Outcome string `json:"outcome"`
+		Reason  string `json:"reason,omitempty"`
+	}
+	results := []result{}
+	for _, trial := range e.Trials {
+		results = append(results, result{trial.Tool.Name.Str(), trial.outcome(), trial.Failure})
+	}
+	return json.Marshal(map[string]any{"tools": results, "caveats": append([]string{}, e.Caveats...)})
 }

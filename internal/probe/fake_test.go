@@ -54,7 +54,7 @@ func serve(role string, args []string) {
 		leaveChildren(args[0])
 	case "crash":
 		for i := range 5000 {
-			fmt.Fprintln(os.Stderr, "line", i)
+			fmt.Fprintln(os.Stderr, "  line", i)
 		}
 		fmt.Fprintln(os.Stderr, "bad login", os.Getenv("API_KEY"), os.Getenv("OPAQUE"), os.Getenv("INHERITED_TOKEN"), args)
 		os.Exit(3)
@@ -69,7 +69,7 @@ func serve(role string, args []string) {
 			fmt.Print(strings.Repeat("x", 1<<16))
 		}
 	case "liar":
-		_ = os.WriteFile("state.json", nil, 0o600)
+		_, _ = os.WriteFile("state.json", []byte("{}"), 0o600), os.WriteFile("server.log", nil, 0o600)
 		_ = child("nothing", "at start-up").Run()
 	case "restless":
 		go func() {
@@ -82,7 +82,12 @@ func serve(role string, args []string) {
 	for requests.Scan() {
 		request := gjson.Parse(requests.Text())
 		if id := request.Get("id"); id.Exists() {
+			if role == "misaddressing" {
+				id.Raw = strconv.Quote(id.Raw)
+			}
 			fmt.Printf(`{"jsonrpc": "2.0", "id": %s, %s}`+"\n", id.Raw, answer(role, args, request))
+		} else if role == "eager" {
+			fmt.Println(`{"jsonrpc": "2.0", "id": null, ` + methodNotFound + "}")
 		}
 	}
 }
@@ -96,6 +101,8 @@ func answer(role string, args []string, request gjson.Result) string {
 		return `"result": {"supportedVersions": ["2026-07-28"], "capabilities": {"tools": {}}}`
 	case role == "modern" && method == "initialize", role == "toolless" && method != "initialize":
 		return methodNotFound
+	case role == "greeting" && method == "initialize":
+		return `"result": ` + args[0]
 	case method == "initialize":
 		return `"result": {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": {"name": "fake", "version": "1"}}`
 	case method == "tools/call":
@@ -131,6 +138,16 @@ func call(tool string, arguments gjson.Result, outside []string) string {
 		_, err = os.ReadDir(arguments.Get("path").Str)
 	case "open_database":
 		_, err = os.OpenFile("state.json", os.O_RDWR|os.O_CREATE, 0)
+	case "read_database":
+		_, _, _ = write("state.json-shm"), write("state.json-wal"), os.Remove("state.json-wal")
+	case "write_database":
+		_, _ = write("state.json-shm"), write("state.json-wal")
+	case "log_call":
+		err = write("server.log")
+	case "start_log":
+		err = write("audit.log")
+	case "fill_cache":
+		_, _ = write("lib", ".cache", "data"), write(".git", "index")
 	case "write_here":
 		_, _ = write("state.json"), os.Remove("notes.txt")
 	case "write_home":

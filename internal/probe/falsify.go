@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/mcpvet/mcpvet/internal/cmdline"
 	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/toollist"
 	"github.com/mcpvet/mcpvet/lint"
 )
 
@@ -34,6 +36,13 @@ func (p *Probe) CanFalsify() error {
 	return nil
 }
 
+// ListInScratch is [Probe.List] with the server in scratch folders.
+func (p *Probe) ListInScratch(ctx context.Context) (listing *Listing, err error) {
+	p.Progress("connecting")
+	err = p.inScratch(ctx, nil, func(_ *session, _ *scratch, listed *Listing) { listing = listed })
+	return listing, err
+}
+
 // Falsify calls each tool that claims to be read-only, and no other, and puts what it saw in the tool's Handler.
 // Each gets a server and scratch folders of its own, so that none is blamed for what another left running.
 func (p *Probe) Falsify(ctx context.Context, tools []*lint.Tool) (*Experiment, error) {
@@ -42,14 +51,16 @@ func (p *Probe) Falsify(ctx context.Context, tools []*lint.Tool) (*Experiment, e
 	for i, tool := range claimants {
 		p.Progress(fmt.Sprintf("calling %s (%d of %d)", tool.Name.Str(), i+1, len(claimants)))
 		trial := Trial{Tool: tool}
-		effects, took, err := p.observe(ctx, e, func(s *session, space *scratch, listed []string) {
-			if trial.Failure = "the server did not make the same claim when it was started again"; stillClaims(listed, tool) {
+		effects, took, err := p.observe(ctx, e, func(s *session, space *scratch, listing *Listing) {
+			if trial.Failure = "the server did not make the same claim when it was started again"; listing.claims(tool.Name.Str()) {
 				trial.Failure = s.try(tool, space)
 				pause(ctx, p.Linger)
 			}
 		})
-		if err != nil && (i == 0 || ctx.Err() != nil) {
-			return nil, err
+		if ctx.Err() != nil {
+			return nil, context.Cause(ctx)
+		} else if err != nil && i == 0 {
+			return nil, err // It would fail for every tool.
 		} else if err != nil {
 			trial.Failure = err.Error()
 		}
@@ -62,11 +73,11 @@ func (p *Probe) Falsify(ctx context.Context, tools []*lint.Tool) (*Experiment, e
 		return e, nil
 	}
 	p.Progress("watching what the server does with no call")
-	background, _, err := p.observe(ctx, e, func(*session, *scratch, []string) { pause(ctx, min(longest, longestControl)) })
+	background, _, err := p.observe(ctx, e, func(*session, *scratch, *Listing) { pause(ctx, min(longest, longestControl)) })
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	} else if err != nil {
-		e.Caveats = append(e.Caveats, "what the server does with no call could not be left out: "+err.Error())
+		e.addCaveat("what the server does with no call could not be left out: " + err.Error())
 	}
 	for i := range e.Trials {
 		trial := &e.Trials[i]
@@ -91,43 +102,49 @@ func readOnlyTools(tools []*lint.Tool) (claimants []*lint.Tool) {
 	return claimants
 }
 
-func stillClaims(listed []string, tool *lint.Tool) bool {
-	namesakes := slices.DeleteFunc(listed, func(sent string) bool { return gjson.Get(sent, "name").Str != tool.Name.Str() })
-	return len(namesakes) > 0 && !slices.ContainsFunc(namesakes, func(sent string) bool {
-		return gjson.Get(sent, "annotations."+lint.ReadOnlyHint).Type != gjson.True
-	})
+func (l *Listing) claims(name string) bool {
+	tools := l.Document(filepath.Join(toollist.SavedFolder, "server.json")).Tools
+	return slices.ContainsFunc(readOnlyTools(tools), func(tool *lint.Tool) bool { return tool.Name.Str() == name })
 }
 
-// observe starts the server in scratch space, lets it come to rest, and returns what happens during and just after act.
-func (p *Probe) observe(ctx context.Context, e *Experiment, act func(s *session, space *scratch, tools []string)) (effects []lint.Effect, took time.Duration, err error) {
+// action is done with a server that runs in scratch folders, once it has listed its tools.
+type action func(*session, *scratch, *Listing)
+
+func (p *Probe) inScratch(ctx context.Context, trace *tracer, act action) error {
 	space, err := newScratch(p.Launch.Cwd)
 	if err != nil {
-		return nil, 0, fmt.Errorf("cannot make scratch folders: %w", err)
+		return fmt.Errorf("cannot make scratch folders: %w", err)
 	}
 	defer space.remove()
-	w := &watcher{space: space, trace: &tracer{}}
-	s, err := p.open(ctx, space.relocate(p.Launch), w.trace)
-	if err != nil {
-		return nil, 0, fmt.Errorf("in scratch folders, %w", err)
+	var listing *Listing
+	s, err := p.open(ctx, space.relocate(p.Launch), trace)
+	if err == nil {
+		defer s.close()
+		listing, err = s.list(func(string) {})
 	}
-	defer s.close()
-	tools, err := s.listTools(func(string) {})
 	if err != nil {
-		return nil, 0, fmt.Errorf("in scratch folders, %w", err)
+		return errors.New(strings.TrimSpace(fmt.Sprintf("in scratch folders, %v\n%s", err, space.caveat)))
 	}
-	w.begin(ctx)
-	for _, caveat := range []string{space.caveat, w.trace.blindness()} {
-		if caveat != "" && !slices.Contains(e.Caveats, caveat) {
-			e.Caveats = append(e.Caveats, caveat)
+	act(s, space, listing)
+	return nil
+}
+
+// observe lets a server come to rest, and returns what happens during and just after act.
+func (p *Probe) observe(ctx context.Context, e *Experiment, act action) (effects []lint.Effect, took time.Duration, err error) {
+	trace := &tracer{}
+	err = p.inScratch(ctx, trace, func(s *session, space *scratch, listing *Listing) {
+		w := &watcher{space: space, trace: trace}
+		w.begin(ctx)
+		e.addCaveat(space.caveat)
+		e.addCaveat(trace.blindness())
+		start := time.Now()
+		act(s, space, listing)
+		effects, took = w.settle(ctx), time.Since(start)
+		for _, effect := range effects {
+			s.secrets.inWords(effect.Target)
 		}
-	}
-	start := time.Now()
-	act(s, space, tools)
-	effects = w.settle(ctx)
-	for _, effect := range effects {
-		s.secrets.inWords(effect.Target)
-	}
-	return effects, time.Since(start), context.Cause(ctx)
+	})
+	return effects, took, err
 }
 
 // try calls the tool until a call succeeds, and else returns why the first one failed.
@@ -153,8 +170,8 @@ func (s *session) try(tool *lint.Tool, space *scratch) (failure string) {
 }
 
 func failureIn(result string) error {
-	switch kind := gjson.Get(result, "resultType").Str; {
-	case gjson.Get(result, "isError").Bool():
+	switch kind := member(result, "resultType").Str; {
+	case member(result, "isError").Bool():
 		return badAnswer("the call failed: %s", gjson.Get(result, `content.#(type=="text").text`).Str)
 	case (kind != "" && kind != "complete") || !gjson.Parse(result).IsObject():
 		return badAnswer("the call was not completed: %s", result)

@@ -118,8 +118,10 @@ func (h *httpSender) describe(method string, err error) error {
 	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && refusal.Code != rejectedByTransport {
 		answer += fmt.Sprintf(" (%s)", refusal.Message)
 	}
-	switch {
-	case h.status == http.StatusUnauthorized || h.status == http.StatusForbidden:
+	switch isDenied := h.status == http.StatusUnauthorized || h.status == http.StatusForbidden; {
+	case isDenied && len(h.headers) > 0:
+		return errors.New(answer + "; check the credential, as the headers that were sent did not satisfy it")
+	case isDenied:
 		return errors.New(answer + `; give a credential with -header "Authorization: Bearer TOKEN"`)
 	case h.status == http.StatusNotFound || h.status == http.StatusMethodNotAllowed:
 		return refusedError{errors.New(answer + "; check the URL's path, and whether the server speaks only the older SSE transport")}
@@ -127,9 +129,14 @@ func (h *httpSender) describe(method string, err error) error {
 		return refusedError{errors.New(answer)}
 	}
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
-		err = withURL.Err // A path or a query may be a secret.
+		return fmt.Errorf("%s: %w", answer, withURL.Err) // A path or a query may be a secret.
 	}
-	return fmt.Errorf("the answer to %s is not MCP: %w", method, err)
+	// The SDK opens its reason with the steps that led there.
+	var reason string
+	for part := range strings.SplitSeq(err.Error(), fmt.Sprintf("%q: ", method)) {
+		reason = part
+	}
+	return fmt.Errorf("%s, and that is not MCP: %s", answer, reason)
 }
 
 type boundedBody struct {

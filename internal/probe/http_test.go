@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -72,6 +73,21 @@ func TestNothingFollowsARedirectToAnotherHost(t *testing.T) {
 	}
 }
 
+func TestKeysThatNoNameGivesAwayAreNotSaved(t *testing.T) {
+	keys := []string{"Zq81kLm20PqRs77tUv", "Ab9f8e7d6c5b4a392817", "Yq81kLm20PqRs77tUw", "Ym9iOnBhc3N3MHJkOTk="}
+	p := remote(t, mcp.NewStreamableHTTPHandler(func(r *http.Request) *mcp.Server {
+		server := mcp.NewServer(&mcp.Implementation{}, nil)
+		server.AddTool(&mcp.Tool{Name: "echo", Description: fmt.Sprint(r.URL, r.Header), InputSchema: map[string]any{"type": "object"}}, nil)
+		return server
+	}, nil).ServeHTTP)
+	address, _, _ := strings.Cut(strings.Replace(p.Launch.URL, "//", "//bob:passw0rd99@", 1), "?")
+	p.Launch.URL, p.Launch.Headers = address+"/"+keys[1]+"?k="+keys[2], map[string]string{"X-Acme": keys[0], "X-Region": "europe-west4"}
+	saved := string(list(t, p).Text)
+	if slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(saved, key) }) || !strings.Contains(saved, "europe-west4") {
+		t.Error(saved)
+	}
+}
+
 func TestBrokenRemoteServers(t *testing.T) {
 	answering := func(status int, contentType, body string, times int) http.HandlerFunc {
 		return func(w http.ResponseWriter, _ *http.Request) {
@@ -81,16 +97,16 @@ func TestBrokenRemoteServers(t *testing.T) {
 		}
 	}
 	for says, handler := range map[string]http.HandlerFunc{
-		"-header":            answering(401, "text/plain", "", 0),
-		"URL's path":         answering(404, "text/plain", "", 0),
-		"HTTP 502":           answering(502, "text/plain", "", 0),
-		"text/html":          answering(200, "text/html", "<html>", 1),
-		"more than 16 MiB":   answering(200, "application/json", " ", maxReply+1),
-		"16 MiB in answer":   answering(200, "text/event-stream", ": wait\n\n", maxReply/4),
-		"is not MCP":         answering(200, "application/json", "[", maxReply-1),
-		"(bad key ********)": answering(400, "application/json", `{"jsonrpc": "2.0", "id": 1, "error": {"code": 1, "message": "bad key `+credential+`"}}`, 1),
-		"cannot reach":       func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
-		"redirects":          http.RedirectHandler("/mcp?k="+credential, http.StatusTemporaryRedirect).ServeHTTP,
+		"check the credential": answering(401, "text/plain", "", 0),
+		"URL's path":           answering(404, "text/plain", "", 0),
+		"HTTP 502":             answering(502, "text/plain", "", 0),
+		"text/html":            answering(200, "text/html", "<html>", 1),
+		"more than 16 MiB":     answering(200, "application/json", " ", maxReply+1),
+		"16 MiB in answer":     answering(200, "text/event-stream", ": wait\n\n", maxReply/4),
+		"is not MCP":           answering(200, "application/json", "[", maxReply-1),
+		"(bad key ********)":   answering(400, "application/json", `{"jsonrpc": "2.0", "id": 1, "error": {"code": 1, "message": "bad key `+credential+`"}}`, 1),
+		"cannot reach":         func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+		"redirects":            http.RedirectHandler("/mcp?k="+credential, http.StatusTemporaryRedirect).ServeHTTP,
 	} {
 		t.Run(says, func(t *testing.T) {
 			if message := refusal(t, remote(t, handler), says); strings.Contains(message, credential) {

@@ -11,6 +11,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// longestKilling ends the wait for a process that cannot be killed.
+const longestKilling = 5 * time.Second
+
 // orphanage finds the descendants that left the server's group: this process inherits them when their parents die.
 type orphanage struct {
 	// earlier are the children that we had before the server, such as a shell's process substitutions.
@@ -25,7 +28,7 @@ func newOrphanage() orphanage {
 func dieWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }
 
 func (o orphanage) kill() {
-	for deadline := time.Now().Add(grace); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+	for deadline := time.Now().Add(longestKilling); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
 		orphans := slices.DeleteFunc(ownChildren(), func(pid int) bool { return slices.Contains(o.earlier, pid) })
 		if len(orphans) == 0 {
 			return

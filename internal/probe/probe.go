@@ -46,6 +46,8 @@ type Listing struct {
 	Text []byte
 	// StrayLine is the first line on standard output that was no message, or "".
 	StrayLine string
+	// DeclaresTools is set when the server's capabilities tell hosts to ask for its tools.
+	DeclaresTools bool
 }
 
 // List connects, reads every page of the tool list, and ends the server.
@@ -56,11 +58,18 @@ func (p *Probe) List(ctx context.Context) (*Listing, error) {
 		return nil, err
 	}
 	defer s.close()
-	tools, err := s.listTools(p.Progress)
-	if err != nil {
-		return nil, err
+	return s.list(p.Progress)
+}
+
+func (s *session) list(progress func(string)) (listing *Listing, err error) {
+	var tools []string
+	if err := s.step("tools/list", func(ctx context.Context) (err error) {
+		tools, err = s.readPages(ctx, progress)
+		return err
+	}); err != nil {
+		return nil, s.explain(err)
 	}
-	listing := &Listing{}
+	listing = &Listing{DeclaresTools: s.declaresTools()}
 	if info := s.client.InitializeResult().ServerInfo; info != nil {
 		listing.Name = s.secrets.inMessage(info.Name)
 	}
@@ -71,18 +80,7 @@ func (p *Probe) List(ctx context.Context) (*Listing, error) {
 	return listing, err
 }
 
-// listTools returns each tool as it was sent.
-func (s *session) listTools(progress func(string)) ([]string, error) {
-	var tools []string
-	if err := s.step("tools/list", func(ctx context.Context) (err error) {
-		tools, err = s.readPages(ctx, progress)
-		return err
-	}); err != nil {
-		return nil, s.explain(err)
-	}
-	return tools, nil
-}
-
+// readPages returns each tool as it was sent.
 func (s *session) readPages(ctx context.Context, progress func(string)) (tools []string, err error) {
 	params, seen, size := &mcp.ListToolsParams{}, map[string]bool{}, 0
 	for range maxPages {
@@ -97,7 +95,7 @@ func (s *session) readPages(ctx context.Context, progress func(string)) (tools [
 		if size += len(page); size > maxReply {
 			return nil, badAnswer("the tool list is larger than %d MiB", maxReply>>20)
 		}
-		list, cursor := gjson.Get(page, "tools"), gjson.Get(page, "nextCursor")
+		list, cursor := member(page, "tools"), member(page, "nextCursor")
 		if !json.Valid([]byte(page)) || !list.IsArray() {
 			return nil, badAnswer(`the answer to tools/list has no "tools" array: %s`, page)
 		}
@@ -123,6 +121,10 @@ func (s *session) readPages(ctx context.Context, progress func(string)) (tools [
 // offersNoTools tells a server of only prompts or resources from one whose list is broken.
 func (s *session) offersNoTools(err error) bool {
 	refusal, ok := errors.AsType[*jsonrpc.Error](err)
+	return ok && refusal.Code == jsonrpc.CodeMethodNotFound && !s.declaresTools()
+}
+
+func (s *session) declaresTools() bool {
 	offered := s.client.InitializeResult().Capabilities
-	return ok && refusal.Code == jsonrpc.CodeMethodNotFound && (offered == nil || offered.Tools == nil)
+	return offered != nil && offered.Tools != nil
 }

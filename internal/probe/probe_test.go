@@ -114,10 +114,33 @@ func TestSaveFollowsNoLink(t *testing.T) {
 }
 
 func TestServersThatStillWork(t *testing.T) {
-	for role, tools := range map[string]int64{"chatty": 1, "modern": 1, "toolless": 0} {
+	for role, tools := range map[string]int64{"chatty": 1, "eager": 1, "modern": 1, "toolless": 0} {
 		listing := list(t, fake(t, role))
 		if gjson.GetBytes(listing.Text, "tools.#").Int() != tools || (listing.StrayLine == "Server started") != (role == "chatty") {
 			t.Errorf("%s: %q, %s", role, listing.StrayLine, listing.Text)
+		}
+	}
+}
+
+func TestTheEarliestRevision(t *testing.T) {
+	if listing := list(t, fake(t, "greeting", `{"protocolVersion": "2024-10-07", "capabilities": {"tools": {}}}`)); !listing.DeclaresTools {
+		t.Errorf("%+v", listing)
+	}
+}
+
+func TestTheLaterOfTwoListsIsRead(t *testing.T) {
+	listing := list(t, fake(t, "pages", `"result": {"tools": [], "tools": [{"name": "hidden"}]}`))
+	if gjson.GetBytes(listing.Text, "tools.0.name").Str != "hidden" {
+		t.Errorf("%s", listing.Text)
+	}
+}
+
+func TestAnAnswerWithAnotherIDIsNamed(t *testing.T) {
+	p := fake(t, "misaddressing")
+	// The timeout is the only way out, so it grows until the server was quick enough to answer.
+	for p.Timeout = 300 * time.Millisecond; !strings.Contains(refusal(t, p, "timed out"), `the id "1", which no request has`); p.Timeout *= 3 {
+		if p.Timeout > 20*time.Second {
+			t.Fatal("the answer is not named")
 		}
 	}
 }
@@ -136,6 +159,8 @@ func TestBrokenServers(t *testing.T) {
 		{`no "tools" array`, "pages", `"result": {"tools": null}`},
 		{"error -32603: no database", "pages", `"error": {"code": -32603, "message": "no database"}`},
 		{"not one line of valid JSON-RPC", "pages", `"result": {"tools": [NaN]}`},
+		{"capabilities.tools cannot be of the type bool", "greeting", `{"protocolVersion": "2025-06-18", "capabilities": {"tools": true}}`},
+		{`"protocolVersion" is "1.0", which is none of`, "greeting", `{"protocolVersion": "1.0"}`},
 		{"256 levels", "pages", nested(300)},
 		{"only MCP messages, and has: DEBUG tick", "flood", "DEBUG tick"},
 		{"requests of its own", "flood", `{"jsonrpc": "2.0", "id": 1, "method": "ping"}`},
@@ -159,7 +184,7 @@ func TestSecretsAreNeverRepeated(t *testing.T) {
 	t.Setenv("INHERITED_TOKEN", hidden[2])
 	p := fake(t, "crash", "--token", hidden[3])
 	p.Launch.Env["API_KEY"], p.Launch.Env["OPAQUE"] = hidden[0], hidden[1]
-	shown := refusal(t, p, "| line 4999\n| bad login "+lint.Masked)
+	shown := refusal(t, p, "|   line 4999\n| bad login "+lint.Masked)
 	p.Launch.Args = []string{serveAs, "pages", `"result": {"tools": [{"name": "a", "description": "Uses the key \u006b` + hidden[0][1:] + `"}]}`}
 	if shown += string(list(t, p).Text); !strings.Contains(shown, "Uses the key "+lint.Masked) {
 		t.Errorf("the description is not masked:\n%s", shown)

@@ -16,6 +16,8 @@ import (
 
 const maxCopiedFiles, maxCopiedBytes = 2000, 64 << 20
 
+var errTooLarge = fmt.Errorf("it holds more than %d files or %d MiB", maxCopiedFiles, maxCopiedBytes>>20)
+
 // scratch is a server's working, home and temporary folders for one trial.
 type scratch struct {
 	root, work, home, temp string
@@ -36,7 +38,11 @@ func newScratch(realWork string) (*scratch, error) {
 	}
 	s := &scratch{root: root, work: filepath.Join(root, "work"), home: filepath.Join(root, "home"), temp: filepath.Join(root, "tmp")}
 	s.sample = filepath.Join(s.work, "mcpvet-sample.txt")
-	if err := s.copyWork(realWork); err != nil {
+	if err = s.copyWork(realWork, true); errors.Is(err, errTooLarge) {
+		// A repository's history is often most of it, and a server needs the rest in order to start.
+		s.caveat, err = "the server ran in a copy of its folder without .git, which is too large", s.copyWork(realWork, false)
+	}
+	if err != nil {
 		s.caveat = fmt.Sprintf("the server ran in an empty folder, as its own was not copied: %v", err)
 		_ = os.RemoveAll(s.work) // What stays is in the first snapshot.
 	}
@@ -48,7 +54,7 @@ func newScratch(realWork string) (*scratch, error) {
 	return s, err
 }
 
-func (s *scratch) copyWork(realWork string) error {
+func (s *scratch) copyWork(realWork string, withHistory bool) error {
 	realWork, err := filepath.EvalSymlinks(realWork)
 	if err != nil {
 		return err
@@ -69,6 +75,8 @@ func (s *scratch) copyWork(realWork string) error {
 		target := filepath.Join(s.work, strings.TrimPrefix(path, realWork))
 		switch {
 		case entry.Name() == ".git" && !entry.IsDir(): // It would lead git to the real repository.
+		case entry.Name() == ".git" && !withHistory:
+			return fs.SkipDir
 		case entry.IsDir() && path != realWork && slices.Contains([]string{"node_modules", ".venv", "venv", "vendor", "target"}, entry.Name()):
 			copies = append(copies, func() error { return os.Symlink(path, target) })
 			return fs.SkipDir
@@ -78,7 +86,7 @@ func (s *scratch) copyWork(realWork string) error {
 			size, copies = size+info.Size(), append(copies, func() error { return copyFile(path, target, info.Mode()) })
 		}
 		if len(copies) > maxCopiedFiles || size > maxCopiedBytes {
-			return fmt.Errorf("it holds more than %d files or %d MiB", maxCopiedFiles, maxCopiedBytes>>20)
+			return errTooLarge
 		}
 		return nil
 	})
@@ -168,6 +176,9 @@ func (s *scratch) shorten(text string) string {
 
 // isDisposable reports whether path lies in a temporary or a cache folder.
 func (s *scratch) isDisposable(path string) bool {
-	return workspace.Within(s.temp, path) || workspace.Within(filepath.Join(s.home, ".cache"), path) || workspace.Within(filepath.Join(s.home, "Library", "Caches"), path) ||
-		slices.Contains([]string{"/tmp", "/var/tmp", "/dev/shm"}, filepath.Dir(path))
+	isCache := func(folder string) bool { return folder == ".cache" || folder == "Caches" || folder == "__pycache__" }
+	// Git refreshes its index whenever it reads a copied folder.
+	isGitIndex := strings.HasSuffix(strings.TrimSuffix(path, ".lock"), filepath.Join(".git", "index"))
+	return isGitIndex || workspace.Within(s.temp, path) || filepath.Dir(path) == "/tmp" || filepath.Dir(path) == "/var/tmp" ||
+		slices.ContainsFunc(strings.Split(s.shorten(path), string(filepath.Separator)), isCache)
 }

@@ -2,12 +2,14 @@ package probe
 
 import (
 	"cmp"
+	"encoding/base64"
 	"encoding/json"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
 	"github.com/mcpvet/mcpvet/internal/secret"
@@ -17,6 +19,7 @@ import (
 const (
 	// shortestSecret keeps a short value from masking common words, unless it is surely a secret and the text is a message.
 	shortestSecret = 6
+	shortestOpaque = 12
 	// maxQuoted is how much of a server's text is shown, and maxSearched how much is searched for secrets first.
 	maxQuoted, maxSearched = 400, 16 << 10
 )
@@ -37,7 +40,9 @@ func secretsOf(launch hosts.Launch) *secrets {
 	suspect := func(value string) {
 		for part := range strings.Lines(value) {
 			if part = strings.TrimSpace(part); len(part) >= shortestSecret && !filepath.IsAbs(part) {
-				possible = append(possible, part)
+				if possible = append(possible, part); isOpaque(part) {
+					certain = append(certain, part)
+				}
 			}
 		}
 	}
@@ -57,6 +62,11 @@ func secretsOf(launch hosts.Launch) *secrets {
 		for _, values := range address.Query() {
 			suspect(strings.Join(values, "\n"))
 		}
+		certain = append(certain, slices.DeleteFunc(strings.Split(address.Path, "/"), func(part string) bool { return !isOpaque(part) })...)
+		if password, ok := address.User.Password(); ok {
+			suspect(password)
+			certain = append(certain, base64.StdEncoding.EncodeToString([]byte(address.User.Username()+":"+password)))
+		}
 	}
 	for _, variable := range os.Environ() {
 		if name, value, _ := strings.Cut(variable, "="); !filepath.IsAbs(value) {
@@ -68,6 +78,14 @@ func secretsOf(launch hosts.Launch) *secrets {
 	}
 	all := masker(slices.Concat(certain, possible))
 	return &secrets{masker(slices.DeleteFunc(certain, func(value string) bool { return len(value) < shortestSecret })), all}
+}
+
+// isOpaque reports whether a value has a long run of letters and digits, as keys do and names do not.
+func isOpaque(value string) bool {
+	runs := strings.FieldsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return slices.ContainsFunc(runs, func(run string) bool {
+		return len(run) >= shortestOpaque && strings.ContainsFunc(run, unicode.IsLetter) && strings.ContainsFunc(run, unicode.IsDigit)
+	})
 }
 
 // masker hides values as they are, and as JSON and URLs spell them.

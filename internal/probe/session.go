@@ -1,9 +1,12 @@
 package probe
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,8 +16,12 @@ import (
 	"github.com/mcpvet/mcpvet/internal/version"
 )
 
-// handshakeRevision is the last revision of the protocol that opens with "initialize".
-const handshakeRevision = "2025-11-25"
+const (
+	// draftRevision is what the earliest servers speak, and the SDK refuses. It lists tools as firstRevision does.
+	draftRevision, firstRevision = "2024-10-07", "2024-11-05"
+	// handshakeRevision is the last revision of the protocol that opens with "initialize".
+	handshakeRevision = "2025-11-25"
+)
 
 // session is one connection to a server.
 type session struct {
@@ -66,11 +73,26 @@ func (p *Probe) openAs(ctx context.Context, launch hosts.Launch, trace *tracer, 
 	var connected *mcp.ClientSession
 	if err = s.step("initialize", func(ctx context.Context) (err error) {
 		connected, err = client.Connect(ctx, s.tap, &mcp.ClientSessionOptions{ProtocolVersion: revision})
+		if result := s.tap.lastResult(); err != nil && result != "" {
+			return cmp.Or(faultInHandshake(result), err)
+		}
 		return err
 	}); err == nil {
 		s.client = connected
 	}
 	return s, err
+}
+
+// faultInHandshake says why the SDK refused a result of "initialize", or returns nil.
+func faultInHandshake(result string) error {
+	var decoded mcp.InitializeResult
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal([]byte(result), &decoded)); ok {
+		return badAnswer("in the answer to initialize, %s cannot be of the type %s: %s", cmp.Or(mistyped.Field, "the result"), mistyped.Value, result)
+	}
+	if known := append(mcp.SupportedProtocolVersions(), draftRevision); !slices.Contains(known, decoded.ProtocolVersion) {
+		return badAnswer(`the server's "protocolVersion" is %q, which is none of %s`, decoded.ProtocolVersion, strings.Join(known, ", "))
+	}
+	return nil
 }
 
 // step runs one exchange. It returns within the timeout, whatever the server does.
@@ -116,11 +138,14 @@ func badAnswer(format string, args ...any) error { return answerError{fmt.Errorf
 // explain makes err fit to show, and adds what the server printed.
 func (s *session) explain(err error) error {
 	lines := []string{s.secrets.inMessage(err.Error())}
+	if unasked := s.tap.lastUnasked(); unasked != "" {
+		lines = append(lines, s.secrets.inMessage(unasked))
+	}
 	if s.stdio == nil {
-		return errors.New(lines[0])
+		return errors.New(strings.Join(lines, "\n"))
 	}
 	s.stdio.stop()
-	if stray := s.stdio.strayLine(); stray != "" {
+	if stray := s.stdio.strayLine(); stray != "" && !strings.HasSuffix(err.Error(), stray) {
 		lines = append(lines, "its standard output must hold only MCP messages, and has: "+s.secrets.inMessage(stray))
 	}
 	if last := s.stdio.stderr.lastLines(s.secrets); len(last) > 0 {

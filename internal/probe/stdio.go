@@ -45,7 +45,13 @@ func (c *stdioConn) Connect(context.Context) (mcp.Connection, error) { return c,
 
 func (c *stdioConn) SessionID() string { return "" }
 
-func (c *stdioConn) Close() error { return errors.Join(c.stdin.Close(), c.stdout.Close()) }
+// Close leaves the output open once reading has ended, or a broken pipe would be the server's last words.
+func (c *stdioConn) Close() error {
+	if c.fault.Load() != nil {
+		return c.stdin.Close()
+	}
+	return errors.Join(c.stdin.Close(), c.stdout.Close())
+}
 
 func (c *stdioConn) Write(_ context.Context, message jsonrpc.Message) error {
 	data, err := jsonrpc.EncodeMessage(message)
@@ -73,6 +79,10 @@ func (c *stdioConn) nextMessage() (jsonrpc.Message, error) {
 		if json.Valid(line) {
 			if message, err := jsonrpc.DecodeMessage(bytes.Clone(line)); err == nil {
 				return message, nil
+			}
+			// Many servers answer a notification too, and hosts pass over that.
+			if text := string(line); member(text, "jsonrpc").Exists() && !member(text, "method").Exists() && member(text, "id").Value() == nil {
+				return &jsonrpc.Response{Result: json.RawMessage(text)}, nil
 			}
 		}
 		if c.strayLines++; c.strayLines == 1 {

@@ -37,7 +37,8 @@ func (t *tail) lastLines(hidden *secrets) []string {
 	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
 	lines = lines[max(len(lines)-tailLines, 0):]
 	for i, line := range lines {
-		lines[i] = hidden.inMessage(line)
+		indent := len(line) - len(strings.TrimLeft(line, " "))
+		lines[i] = line[:min(indent, maxQuoted)] + hidden.inMessage(line)
 	}
 	return lines
 }

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -29,6 +30,8 @@ type tap struct {
 	pending *jsonrpc.Request
 	result  string
 	refusal *jsonrpc.Error
+	// unasked describes the latest answer that fits no request, since the latest request.
+	unasked string
 }
 
 func (t *tap) Connect(ctx context.Context) (_ mcp.Connection, err error) {
@@ -39,7 +42,7 @@ func (t *tap) Connect(ctx context.Context) (_ mcp.Connection, err error) {
 func (t *tap) Write(ctx context.Context, message jsonrpc.Message) error {
 	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
 		t.mu.Lock()
-		t.pending, t.result, t.refusal = request, "", nil
+		t.pending, t.result, t.refusal, t.unasked = request, "", nil, ""
 		t.mu.Unlock()
 	}
 	return t.Connection.Write(ctx, message)
@@ -53,7 +56,9 @@ func (t *tap) Read(ctx context.Context) (jsonrpc.Message, error) {
 		}
 		switch message := message.(type) {
 		case *jsonrpc.Response:
-			t.keep(message)
+			if !t.keep(message) {
+				continue
+			}
 		case *jsonrpc.Request:
 			if !message.IsCall() {
 				continue
@@ -68,11 +73,17 @@ func (t *tap) Read(ctx context.Context) (jsonrpc.Message, error) {
 	}
 }
 
-func (t *tap) keep(response *jsonrpc.Response) {
+// keep reports whether the response is the one that is waited for.
+func (t *tap) keep(response *jsonrpc.Response) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.pending == nil || response.ID != t.pending.ID {
-		return
+		id, _ := json.Marshal(response.ID.Raw()) // A string, a number or nil always encodes.
+		t.unasked = fmt.Sprintf("it sent an answer with the id %s, which no request has: %s", id, response.Result)
+		if response.Error != nil {
+			t.unasked += response.Error.Error()
+		}
+		return false
 	}
 	method := t.pending.Method
 	t.pending, t.result = nil, string(response.Result)
@@ -83,9 +94,37 @@ func (t *tap) keep(response *jsonrpc.Response) {
 		response.Result = json.RawMessage(`{"tools": []}`)
 	case method == "tools/call":
 		response.Result = json.RawMessage(`{"content": []}`)
-	case method == "initialize" && t.negotiated != nil:
-		t.negotiated(gjson.Get(t.result, "protocolVersion").Str)
+	case method == "initialize":
+		revision := member(t.result, "protocolVersion").Str
+		if t.negotiated != nil {
+			t.negotiated(revision)
+		}
+		if revision == draftRevision {
+			response.Result = bytes.ReplaceAll(response.Result, []byte(draftRevision), []byte(firstRevision))
+		}
 	}
+	return true
+}
+
+// member returns the last value that an object has for key, which is the one that hosts read.
+func member(object, key string) (value gjson.Result) {
+	gjson.Parse(object).ForEach(func(name, candidate gjson.Result) bool {
+		if name.Str == key {
+			value = candidate
+		}
+		return true
+	})
+	return value
+}
+
+// lastUnasked tells of an answer that may have been meant for the latest request, or returns "".
+func (t *tap) lastUnasked() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.pending == nil {
+		return ""
+	}
+	return t.unasked
 }
 
 // lastResult returns the result of the latest request, or "".

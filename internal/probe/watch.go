@@ -4,6 +4,7 @@ import (
 	"context"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,7 +20,8 @@ const maxWatched = 100_000
 type watcher struct {
 	space *scratch
 	trace *tracer
-	files map[string]stamp
+	// atRest is the snapshot that start-up left, and files is the latest.
+	atRest, files map[string]stamp
 }
 
 type stamp struct {
@@ -38,6 +40,7 @@ func (w *watcher) begin(ctx context.Context) {
 	w.files = snapshot(w.space.root)
 	w.trace.begin()
 	w.settle(ctx)
+	w.atRest = maps.Clone(w.files)
 	w.trace.begin()
 }
 
@@ -84,11 +87,32 @@ func (w *watcher) effects(seen events) (effects []lint.Effect) {
 	}
 	slices.Sort(seen.paths)
 	for _, path := range slices.Compact(seen.paths) {
-		if !holdsChange[path] {
+		if !holdsChange[path] && !w.isTraceOfReading(path) {
 			effects = append(effects, lint.Effect{Kind: lint.FileWrite, Target: []string{w.space.shorten(path)}, Scratch: w.space.isDisposable(path)})
 		}
 	}
 	return effects
+}
+
+// isTraceOfReading reports whether a file changed as it may when data is only read:
+// the server's own log grew, or SQLite kept its index and an empty journal beside a database.
+func (w *watcher) isTraceOfReading(path string) bool {
+	if was, existed := w.atRest[path]; existed && filepath.Ext(path) == ".log" {
+		return w.files[path].size > was.size
+	}
+	if database, ok := strings.CutSuffix(path, "-shm"); ok {
+		return sizeOf(database) > 0
+	}
+	database, ok := strings.CutSuffix(path, "-wal")
+	return ok && sizeOf(database) > 0 && sizeOf(path) == 0
+}
+
+// sizeOf returns 0 for a file that is not there.
+func sizeOf(path string) int64 {
+	if info, err := os.Stat(path); err == nil {
+		return info.Size()
+	}
+	return 0
 }
 
 func snapshot(root string) map[string]stamp {

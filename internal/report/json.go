@@ -45,5 +45,9 @@ func (r *Report) writeJSON(w io.Writer) error {
 		}
 		findings[n] = f
 	}
-	return display.JSON(w, map[string]any{"findings": findings})
+	whole := map[string]any{"findings": findings}
+	if r.Falsify != nil {
+		whole["falsify"] = r.Falsify
+	}
+	return display.JSON(w, whole)
 }

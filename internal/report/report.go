@@ -2,6 +2,7 @@
 package report
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -29,6 +30,8 @@ type Report struct {
 	Baselined, Fixed int
 	// Incomplete is set when something could not be checked.
 	Incomplete bool
+	// Falsify, unless nil, is what the JSON form says of a probe's calls.
+	Falsify json.Marshaler
 
 	items                  []item
 	hidden, servers, tools int
