@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,7 +30,10 @@ type probeTarget struct {
 }
 
 func (p *prober) findTarget(a *app, ws *workspace.Workspace, args []string) (target probeTarget, err error) {
+	headers, err := parseHeaders(p.headers)
 	switch {
+	case err != nil:
+		return target, err
 	case len(args) > 0 && a.afterDashes == len(args):
 		target.launch = hosts.Launch{Transport: hosts.Stdio, Command: args[0], Args: args[1:], Cwd: a.dir}
 	case len(args) != 1:
@@ -37,14 +41,23 @@ func (p *prober) findTarget(a *app, ws *workspace.Workspace, args []string) (tar
 	case strings.Contains(args[0], "://"):
 		target.launch = hosts.Launch{Transport: hosts.HTTP, URL: args[0]}
 	default:
-		if target, err = a.configuredTarget(ws, args[0]); err != nil {
+		if target, err = a.configuredTarget(ws, args[0], slices.Collect(maps.Keys(headers))); err != nil {
 			return target, err
 		}
 	}
-	return target, addHeaders(&target.launch, p.headers)
+	if len(headers) > 0 && target.launch.Transport == hosts.Stdio {
+		return target, errors.New("-header is for a server behind a URL")
+	}
+	for name, value := range target.launch.Headers {
+		if _, given := headers[http.CanonicalHeaderKey(name)]; !given {
+			headers[name] = value
+		}
+	}
+	target.launch.Headers = headers
+	return target, nil
 }
 
-func (a *app) configuredTarget(ws *workspace.Workspace, name string) (probeTarget, error) {
+func (a *app) configuredTarget(ws *workspace.Workspace, name string, givenHeaders []string) (probeTarget, error) {
 	doc, server, err := ws.FindServer(a.dir, name)
 	if err != nil {
 		return probeTarget{}, fmt.Errorf("%s\n\"mcpvet servers -user\" lists the names; a command goes after \"--\"", secret.Mask(err.Error()))
@@ -54,7 +67,7 @@ func (a *app) configuredTarget(ws *workspace.Workspace, name string) (probeTarge
 			return probeTarget{}, err
 		}
 	}
-	launch, err := workspace.Expand(doc, server)
+	launch, err := workspace.Expand(doc, server, givenHeaders...)
 	return probeTarget{launch, doc, name}, err
 }
 
@@ -76,21 +89,16 @@ func (a *app) confirm(doc *lint.Document, server *lint.Server) error {
 	return nil
 }
 
-func addHeaders(launch *hosts.Launch, headers []string) error {
-	for _, header := range headers {
-		name, value, ok := strings.Cut(header, ":")
-		switch {
-		case launch.Transport == hosts.Stdio:
-			return errors.New("-header is for a server behind a URL")
-		case !ok || name == "" || strings.ContainsAny(name, " \t"):
-			return errors.New(`-header takes "Name: value"`)
-		case launch.Headers == nil:
-			launch.Headers = map[string]string{}
+func parseHeaders(lines []string) (map[string]string, error) {
+	headers := map[string]string{}
+	for _, line := range lines {
+		name, value, ok := strings.Cut(line, ":")
+		if !ok || name == "" || strings.ContainsAny(name, " \t") {
+			return nil, errors.New(`-header takes "Name: value"`)
 		}
-		maps.DeleteFunc(launch.Headers, func(other, _ string) bool { return strings.EqualFold(other, name) })
-		launch.Headers[name] = strings.TrimSpace(value)
+		headers[http.CanonicalHeaderKey(name)] = strings.TrimSpace(value)
 	}
-	return nil
+	return headers, nil
 }
 
 func (p *prober) toolsPath(a *app, ws *workspace.Workspace, target probeTarget, listing *probe.Listing) string {

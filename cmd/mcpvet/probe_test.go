@@ -137,4 +137,8 @@ func TestProbeSendsHeaders(t *testing.T) {
 	s := newScratch(t, "")
 	s.expect("probe "+server.URL, exitCannotCheck, "HTTP 401", "-header")
 	s.expect("probe -header x-key:shut -header X-Key:open "+server.URL, exitClean, "lists no tools")
+	s.write(".vscode/mcp.json", `{"servers": {"web": {"type": "http", "url": "`+server.URL+`", "headers": {"x-key": "${input:key}"}}}}`)
+	s.expect("trust .vscode/mcp.json", exitClean)
+	s.expect("probe web", exitCannotCheck, `"key"`)
+	s.expect("probe -header X-Key:open web", exitClean)
 }

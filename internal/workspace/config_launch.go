@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -126,9 +127,15 @@ func isMissing(command string) bool {
 
 // Expand returns what the host would start or contact for a server: its variables are expanded from this process's
 // environment, and Cwd is absolute. The result holds secrets. Env holds only what the config sets.
-func Expand(doc *lint.Document, server *lint.Server) (hosts.Launch, error) {
+// The replaced headers are left out, so their variables need no value.
+func Expand(doc *lint.Document, server *lint.Server, replaced ...string) (hosts.Launch, error) {
 	x := newExpander(doc)
-	launch := hosts.TiersOf(doc).Launch(server).Map(x.expand)
+	isReplaced := func(header, _ string) bool {
+		return slices.ContainsFunc(replaced, func(name string) bool { return strings.EqualFold(name, header) })
+	}
+	launch := hosts.TiersOf(doc).Launch(server)
+	maps.DeleteFunc(launch.Headers, isReplaced)
+	launch = launch.Map(x.expand)
 	launch.Cwd = x.folder(launch.Cwd)
 	member := func(role hosts.Role) string { return x.expand(role, "", x.host.Member(server.Node, role).Str()) }
 	if file := member(hosts.EnvFileRole); file != "" {
@@ -145,7 +152,7 @@ func Expand(doc *lint.Document, server *lint.Server) (hosts.Launch, error) {
 			launch.Headers[header.Key] = value
 		}
 	}
-	if name := member(hosts.BearerRole); name != "" {
+	if name := member(hosts.BearerRole); name != "" && !isReplaced("Authorization", "") {
 		launch.Headers["Authorization"] = "Bearer " + x.variable(name)
 	}
 	if x.err != nil {
