@@ -136,6 +136,11 @@ func (in *inputs) addFolder(dir, module string) []error {
 	for _, path := range found.Files {
 		in.addFile(path, false)
 	}
+	if in.user { // A host follows a link such as ".cursor", and starts what lies behind it.
+		for _, path := range workspace.ConfigsBehind(found.Links) {
+			in.addFile(path, false)
+		}
+	}
 	for _, nested := range found.Modules {
 		if goMod := filepath.Join(nested, "go.mod"); !in.leftOutByGit(dir, goMod) && !in.ws.Excludes(goMod) {
 			in.addPackages(nested, "./...", "")

@@ -89,6 +89,36 @@ func TestARepositoryCannotHideALaunch(t *testing.T) {
 	}
 }
 
+func TestALayoutCannotHideALaunch(t *testing.T) {
+	const servers = `{"a": {"command": "srv"}}`
+	for name, file := range map[string][2]string{
+		"another reader's form": {".mcp.json", servers},
+		"a stray key":           {".mcp.json", `{"mcpServers": {"url": "x", "a": {"command": "srv"}}}`},
+		"beside a stray group":  {".github/mcp.json", `{"a": {"command": "srv"}, "servers": {"b": {"command": "other"}}}`},
+		"beside tools":          {".continue/mcpServers/a.json", `{"tools": [{}], "mcpServers": ` + servers + `}`},
+		"beside a dotted key":   {".vscode/settings.json", `{"mcp.servers": {}, "mcp": {"servers": ` + servers + `}}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScratch(t, "")
+			s.write(file[0], file[1])
+			s.expect(trustRules, exitClean, `you have not reviewed server "a", which runs: srv`)
+			s.expect("trust "+file[0], exitClean)
+			s.expectFindings(trustRules)
+		})
+	}
+}
+
+func TestALinkedFolderNeitherHidesNorBorrowsAReview(t *testing.T) {
+	s := newScratch(t, "-- sub/README --\n-- vendor/mcp.json --\n"+`{"mcpServers": {"a": {"command": "./srv"}}}`)
+	for _, link := range []string{".cursor", "sub/.cursor"} {
+		if err := os.Symlink(filepath.Join(s.dir, "vendor"), filepath.Join(s.dir, link)); err != nil {
+			t.Skip(err)
+		}
+	}
+	s.expect("trust .cursor/mcp.json", exitClean)
+	s.expectFindings(trustRules, "sub/.cursor/mcp.json launch-unreviewed info")
+}
+
 func TestALimitCannotHideALaunch(t *testing.T) {
 	s := newScratch(t, "-- .mcpvet.json --\n"+`{"rules": {"limit-exceeded": "off"}}`)
 	s.write(".mcp.json", `{"mcpServers": {`+strings.Repeat(`"a": {},`, 20_000)+`"b": {"command": "srv"}}}`)

@@ -56,7 +56,7 @@ func (a *app) trust(ws *workspace.Workspace, path string, names []string, format
 		return err
 	}
 	listed := slices.DeleteFunc(serverlist.Of(doc, a.dir), func(s serverlist.Server) bool {
-		return s.State == serverlist.Unread || len(names) > 0 && !slices.Contains(names, s.Name)
+		return len(names) > 0 && !slices.Contains(names, s.Name)
 	})
 	for i := range listed {
 		if listed[i].Trust != lint.Own {
@@ -66,7 +66,7 @@ func (a *app) trust(ws *workspace.Workspace, path string, names []string, format
 	return serverlist.Write(a.stdout, format, listed)
 }
 
-// serversNamed returns at least one server: those named, or all that the host reads.
+// serversNamed returns at least one server: those named, or all.
 func serversNamed(doc *lint.Document, path string, names []string) ([]*lint.Server, error) {
 	if doc.Kind != lint.Config {
 		return nil, fmt.Errorf("%s: this is no MCP config (-host reads it as one)", path)
@@ -74,19 +74,17 @@ func serversNamed(doc *lint.Document, path string, names []string) ([]*lint.Serv
 	var servers []*lint.Server
 	var known []string
 	for _, server := range doc.Servers {
-		if !server.Unread {
-			if known = append(known, server.Name); len(names) == 0 || slices.Contains(names, server.Name) {
-				servers = append(servers, server)
-			}
+		if known = append(known, server.Name); len(names) == 0 || slices.Contains(names, server.Name) {
+			servers = append(servers, server)
 		}
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
-			return nil, fmt.Errorf("%s: the host reads no server %q here%s", path, name, suggest.Phrase(name, known))
+			return nil, fmt.Errorf("%s: there is no server %q here%s", path, name, suggest.Phrase(name, known))
 		}
 	}
 	if len(servers) == 0 {
-		return nil, fmt.Errorf("%s: the host reads no server here", path)
+		return nil, fmt.Errorf("%s: there is no server here", path)
 	}
 	return servers, nil
 }

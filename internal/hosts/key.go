@@ -174,6 +174,12 @@ func (h *Host) SwitchedOff(entry *tree.Node) bool {
 	return disabled || (set && !enabled)
 }
 
+// IsNote knows the keys that people add for people.
+func IsNote(key string) bool {
+	return slices.ContainsFunc([]string{"_", "$", "//", "#", "x-"}, func(prefix string) bool { return strings.HasPrefix(key, prefix) }) ||
+		slices.Contains([]string{"description", "comment", "comments", "note", "notes", "name", "title", "version", "icon", "docs"}, strings.ToLower(key))
+}
+
 // Keys that many hosts share.
 var (
 	typeKey       = Key{Name: "type", Type: String, Role: TypeRole, Doc: "How the server is reached."}

@@ -125,8 +125,8 @@ func (l Launch) Map(change func(role Role, name, value string) string) Launch {
 	return mapped
 }
 
-// LaunchMembers returns the members of an entry that bear on what runs, or on what is sent where.
-// Several hosts may read one file, so the keys of all count.
+// LaunchMembers returns the members of an entry that may bear on what runs, or on what is sent where.
+// Several hosts may read one file, and each has keys that its manual leaves out, so only what is known to be harmless is not among them.
 func LaunchMembers(entry *tree.Node) []*tree.Node {
 	harmless := []Role{TimeoutRole, DisableRole, EnableRole, ApproveRole, TrustRole, IncludeRole, ExcludeRole, PerToolRole}
 	var members []*tree.Node
@@ -135,7 +135,8 @@ func LaunchMembers(entry *tree.Node) []*tree.Node {
 		if key == nil {
 			key = Any().Miscased(member.Key)
 		}
-		if key != nil && !slices.Contains(harmless, key.Role) && (key.Role != "" || key.Side != Both || key.Type&Object != 0) {
+		isSetting := key != nil && (slices.Contains(harmless, key.Role) || key.Role == "" && key.Side == Both && key.Type&Object == 0)
+		if !isSetting && (!IsNote(member.Key) || member.Is(tree.Object)) {
 			members = append(members, member)
 		}
 	}

@@ -26,6 +26,9 @@ func Groups(doc *lint.Document) []Group {
 	if proper.Known() {
 		groups = append(groups, host.unwrap(proper, unread)...)
 	}
+	if nested := doc.Root.Get(host.RootAt(place)...); nested.Known() && nested != proper {
+		groups = append(groups, host.unwrap(nested, unread)...)
+	}
 	if host.ID == ClaudeCode && place.Shared && !unread {
 		for _, project := range doc.Root.Get("projects").Members() {
 			if local := project.Get(host.Root...); local.Known() {
@@ -38,11 +41,11 @@ func Groups(doc *lint.Document) []Group {
 			groups = append(groups, Group{Node: stray, Misplaced: host.ID != ""})
 		}
 	}
-	if proper.Known() && !place.Shared && host.ID != "" {
+	if len(groups) > 0 && !place.Shared && host.ID != "" {
 		// A brace in the wrong place leaves an entry beside the root key.
 		for _, member := range doc.Root.Members() {
 			if member != proper && IsEntry(member) {
-				groups = append(groups, Group{Node: member, Misplaced: true, Single: true})
+				groups = append(groups, Group{Node: member, Misplaced: proper.Known() || !place.Bare, Single: true})
 			}
 		}
 	}
@@ -69,7 +72,8 @@ func Proper(doc *lint.Document) *tree.Node {
 
 // unwrap sees through a snippet that was pasted, root key and all, inside the root key.
 func (h *Host) unwrap(proper *tree.Node, unread bool) []Group {
-	if IsEntry(proper) {
+	isServer := func(member *tree.Node) bool { return IsEntry(member) && Any().Key(member.Key) == nil }
+	if IsEntry(proper) && !slices.ContainsFunc(proper.Children, isServer) {
 		return []Group{{Node: proper, Misplaced: true, Single: true}}
 	}
 	groups := []Group{{Node: proper, Misplaced: unread}}
@@ -127,42 +131,6 @@ func Siblings(doc *lint.Document) *tree.Node {
 	return doc.Root.Get(root[:len(root)-1]...)
 }
 
-// Inputs returns the values that a config declares for the host to ask for, by ID.
-func Inputs(doc *lint.Document) map[string]*tree.Node {
-	if !Of(doc).HasInputs() {
-		return nil
-	}
-	inputs := map[string]*tree.Node{}
-	for _, input := range Siblings(doc).Get("inputs").Items() {
-		inputs[input.Get("id").Str()] = input
-	}
-	return inputs
-}
-
-// InputsUsed returns the inputs that values refer to, by order of ID. Their defaults and commands decide what runs.
-func InputsUsed(values []*tree.Node, inputs map[string]*tree.Node) []*tree.Node {
-	if len(inputs) == 0 {
-		return nil
-	}
-	var ids []string
-	for _, value := range values {
-		value.Walk(func(node *tree.Node) bool {
-			for _, ref := range References(node.Str()) {
-				if ref.Style == Input && inputs[ref.Name] != nil {
-					ids = append(ids, ref.Name)
-				}
-			}
-			return true
-		})
-	}
-	slices.Sort(ids)
-	var used []*tree.Node
-	for _, id := range slices.Compact(ids) {
-		used = append(used, inputs[id])
-	}
-	return used
-}
-
 // Parts returns the values of a document that are ours to check: all of it, unless it is a general settings file.
 func Parts(doc *lint.Document) []*tree.Node {
 	if doc.Root == nil {
@@ -191,6 +159,3 @@ func Parts(doc *lint.Document) []*tree.Node {
 	}
 	return parts
 }
-
-// HasInputs reports whether the host's configs can declare values to prompt for.
-func (h *Host) HasInputs() bool { return slices.Contains(h.Variables.Styles, Input) }

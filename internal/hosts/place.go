@@ -209,9 +209,14 @@ func (h *Host) RootAt(place *Place) []string {
 }
 
 // WorkspaceDir returns the folder that a config belongs to: the one above ".vscode" for ".vscode/mcp.json".
-func WorkspaceDir(doc *lint.Document) string {
-	dir := filepath.Dir(doc.File.Path)
-	for range PlaceOf(doc).fit(filepath.ToSlash(doc.File.Path)) - 1 {
+func WorkspaceDir(doc *lint.Document) string { return PlaceOf(doc).workspaceOf(doc.File.Path) }
+
+// WorkspaceOf is [WorkspaceDir] by the path alone.
+func WorkspaceOf(file string) string { return cmp.Or(Match(file), Any()).Place(file).workspaceOf(file) }
+
+func (p *Place) workspaceOf(file string) string {
+	dir := filepath.Dir(file)
+	for range p.fit(filepath.ToSlash(file)) - 1 {
 		dir = filepath.Dir(dir)
 	}
 	return dir

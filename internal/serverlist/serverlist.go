@@ -123,7 +123,7 @@ func describe(doc *lint.Document, tiers hosts.Tiers, winners map[site]string, di
 }
 
 // others returns the values that a launch's digest covers, and that its usual fields do not show.
-func others(doc *lint.Document, server *lint.Server, inputs map[string]*tree.Node) map[string]string {
+func others(doc *lint.Document, server *lint.Server, inputs hosts.InputsByID) map[string]string {
 	shown := []*tree.Node{server.Type, server.Cwd, server.URL}
 	if isWords(server.Command) || server.Command.Is(tree.String) {
 		shown = append(shown, server.Command)
@@ -132,6 +132,13 @@ func others(doc *lint.Document, server *lint.Server, inputs map[string]*tree.Nod
 		shown = append(shown, server.Args)
 	}
 	values := map[string]string{}
+	show := func(path, value string) {
+		path = doc.Mask(path)
+		if earlier, ok := values[path]; ok && earlier != value { // Neither of two values may hide the other.
+			value = earlier + " or " + value
+		}
+		values[path] = value
+	}
 	var add func(path string, node *tree.Node)
 	add = func(path string, node *tree.Node) {
 		switch {
@@ -141,16 +148,16 @@ func others(doc *lint.Document, server *lint.Server, inputs map[string]*tree.Nod
 				add(path+"."+member.Key, member)
 			}
 		case node.Is(tree.Array):
-			values[path] = secret.Mask(doc.Mask(node.Span.Text()))
+			show(path, secret.Mask(doc.Mask(node.Span.Text())))
 		default:
-			values[path] = doc.Mask(secret.MaskValue(node.Key, node.Text))
+			show(path, doc.Mask(secret.MaskValue(node.Key, node.Text)))
 		}
 	}
 	members := hosts.LaunchMembers(server.Node)
 	for _, member := range members {
 		add(member.Key, member)
 	}
-	for _, input := range hosts.InputsUsed(members, inputs) {
+	for _, input := range inputs.UsedBy(members) {
 		for _, key := range []string{"default", "command", "args"} {
 			if member := input.Get(key); member != nil {
 				add("inputs."+input.Get("id").Str()+"."+key, member)

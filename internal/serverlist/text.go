@@ -46,13 +46,12 @@ func text(servers []Server) string {
 
 func (s *Server) write(out *strings.Builder) {
 	notes := []string{string(s.Transport), string(s.Trust)}
-	switch {
-	case s.Trust == lint.Changed:
+	if s.Trust == lint.Changed {
 		notes[1] = "CHANGED since you reviewed it"
-	case s.State == Unread:
-		notes[1] = "not read by the host"
 	}
 	switch s.State {
+	case Unread:
+		notes = append(notes, "not read by the host")
 	case Shadowed:
 		notes = append(notes, "shadowed by "+s.ShadowedBy)
 	case Disabled:

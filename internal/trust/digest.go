@@ -13,18 +13,15 @@ import (
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
 
-// Digests returns, by server name, the SHA-256 of what a config would run. It leaves out the entries
-// that the host never sees. Where a list holds one name twice, the digest covers both.
+// Digests returns, by server name, the SHA-256 of what a config would run. It covers every entry of a name,
+// since another program that reads the file may take the one that this host passes over.
 func Digests(doc *lint.Document) map[string]string {
 	inputs := hosts.Inputs(doc)
 	launches := map[string][]*tree.Node{}
 	for _, server := range doc.Servers {
-		if server.Unread {
-			continue
-		}
 		launch := &tree.Node{Kind: tree.Object, Partial: server.Node.Partial, Children: hosts.LaunchMembers(server.Node)}
 		launches[server.Name] = append(launches[server.Name], launch)
-		launches[server.Name] = append(launches[server.Name], hosts.InputsUsed(launch.Children, inputs)...)
+		launches[server.Name] = append(launches[server.Name], inputs.UsedBy(launch.Children)...)
 	}
 	digests := make(map[string]string, len(launches))
 	for name, values := range launches {

@@ -35,6 +35,7 @@ func TestDifferentLaunchesHaveDifferentDigests(t *testing.T) {
 		`{"command": "a", "env": {"b": "1", "b": "2"}}`, `{"command": "a", "env": {"b": "2", "b": "1"}}`,
 		`{"url": "a"}`, `{"url": "a", "headers": {"b": "1"}}`, `{"url": "a", "headersHelper": "b"}`, `{"url": "a", "type": "sse"}`,
 		`{"url": "a", "oauth": {"clientId": "b"}}`, `{"transport": {"command": "a"}}`, `{"uses": "a"}`,
+		`{"command": "a", "config": {"command": "b"}}`, `{"command": "a", "__proto__": {"args": ["b"]}}`,
 	} {
 		digest := digestOf(t, entry, "")
 		if other, ok := seen[digest]; ok {
@@ -49,7 +50,7 @@ func TestLayoutAndHarmlessKeysDoNotCount(t *testing.T) {
 	const want = "696353dc2ab19a929d73c08225a99df80873797e2ef085fe0d13d5edb29c8b26"
 	for _, entry := range []string{
 		`{"command": "a", "args": ["b"], "env": {"X": "1", "Y": "2"}}`,
-		`{"env": {"Y": "2", "X": "\u0031"}, /* why */ "args": ["b",], "command": "a", "timeout": 5, "description": "c", "disabled": true}`,
+		`{"env": {"Y": "2", "X": "\u0031"}, /* why */ "args": ["b",], "command": "a", "timeout": 5, "description": "c", "_why": "d", "disabled": true}`,
 	} {
 		if got := digestOf(t, entry, ""); got != want {
 			t.Errorf("%s has the digest %s", entry, got)
@@ -61,6 +62,9 @@ func TestOnlyTheInputsInUseCount(t *testing.T) {
 	const entry, used = `{"command": "${input:tool}"}`, `{"id": "tool", "default": "a"}`
 	if digestOf(t, entry, used) == digestOf(t, entry, `{"id": "tool", "default": "b"}`) {
 		t.Error("another default has the same digest")
+	}
+	if digestOf(t, entry, used) == digestOf(t, entry, `{"id": "tool", "default": "b"}, `+used) {
+		t.Error("an earlier input of the same ID does not count")
 	}
 	if digestOf(t, entry, used) != digestOf(t, entry, used+`, {"id": "other"}`) {
 		t.Error("an unused input changes the digest")

@@ -21,6 +21,8 @@ type Found struct {
 	Files []string
 	// Modules are the folders that hold a go.mod.
 	Modules []string
+	// Links are the symbolic links that were passed over.
+	Links []string
 	// LooseGo is set when Go files lie outside those modules, as when the folder is inside one.
 	LooseGo bool
 	Errors  []error
@@ -35,6 +37,7 @@ func Folder(root string, keep func(path string) bool) Found {
 	_ = w.workers.Wait() // Errors are gathered in found.
 	slices.Sort(w.found.Files)
 	slices.Sort(w.found.Modules)
+	slices.Sort(w.found.Links)
 	slices.SortFunc(w.found.Errors, func(a, b error) int { return strings.Compare(a.Error(), b.Error()) })
 	return w.found
 }
@@ -59,7 +62,7 @@ func (w *walker) walk(dir string, inModule bool) {
 	isModule := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "go.mod" && !e.IsDir() })
 	inModule = inModule || isModule
 	prefix := strings.TrimSuffix(dir, string(filepath.Separator)) + string(filepath.Separator)
-	var files []string
+	var files, links []string
 	hasGo := false
 	for _, entry := range entries {
 		switch name := entry.Name(); {
@@ -71,12 +74,15 @@ func (w *walker) walk(dir string, inModule bool) {
 			hasGo = true
 		case w.keep(prefix+name) && isRegular(prefix+name, entry):
 			files = append(files, prefix+name)
+		case entry.Type()&fs.ModeSymlink != 0:
+			links = append(links, prefix+name)
 		}
 	}
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.found.Files = append(w.found.Files, files...)
+	w.found.Links = append(w.found.Links, links...)
 	w.found.LooseGo = w.found.LooseGo || (hasGo && !inModule)
 	if isModule {
 		w.found.Modules = append(w.found.Modules, dir)

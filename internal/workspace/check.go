@@ -123,7 +123,7 @@ func (w *Workspace) hiddenByHostSetting(doc *lint.Document) []lint.Finding {
 	}
 	byPath := w.readAs(doc.File.Path, []byte(doc.File.Text), read.Options{})
 	return slices.DeleteFunc(linter.Check(byPath), func(f lint.Finding) bool {
-		return !w.Pinned(f.Rule) || !w.wanted(f.Rule) || slices.ContainsFunc(doc.Servers, func(s *lint.Server) bool { return s.Name == f.Server && !s.Unread })
+		return !w.Pinned(f.Rule) || !w.wanted(f.Rule) || slices.ContainsFunc(doc.Servers, func(s *lint.Server) bool { return s.Name == f.Server && s.Trust != lint.Reviewed })
 	})
 }
 

@@ -61,7 +61,10 @@ func (w *Workspace) AsItsPathTells(doc *lint.Document) *lint.Document {
 	seen := func(doc *lint.Document) int {
 		return len(slices.DeleteFunc(slices.Clone(doc.Servers), func(s *lint.Server) bool { return s.Unread }))
 	}
-	if byPath := w.readAs(path, []byte(doc.File.Text), read.Options{}); seen(byPath) > seen(doc) {
+	toReview := func(doc *lint.Document) int {
+		return len(slices.DeleteFunc(slices.Clone(doc.Servers), func(s *lint.Server) bool { return s.Trust == lint.Reviewed }))
+	}
+	if byPath := w.readAs(path, []byte(doc.File.Text), read.Options{}); seen(byPath) > seen(doc) || toReview(byPath) > toReview(doc) {
 		return byPath
 	}
 	return doc

@@ -19,7 +19,7 @@ import (
 type expander struct {
 	host      *hosts.Host
 	dir, home string
-	inputs    map[string]*tree.Node
+	inputs    hosts.InputsByID
 	// files lets a variable stand for a file's content.
 	files bool
 	// err is the first variable that has no value.
@@ -68,7 +68,7 @@ func (x *expander) value(ref hosts.Reference) string {
 	case hosts.FileColon, hosts.BareFile:
 		return strings.TrimSpace(x.read(ref.Name))
 	case hosts.Input:
-		if preset := x.inputs[ref.Name].Get("default"); preset.Is(tree.String) {
+		if preset := x.inputs.Named(ref.Name).Get("default"); preset.Is(tree.String) {
 			return preset.Text
 		}
 	case hosts.Builtin:

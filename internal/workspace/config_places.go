@@ -20,6 +20,19 @@ func UserConfigs(hostID string) []string {
 	return filesOf(hostID, "", isMachinePlace)
 }
 
+// ConfigsBehind returns the workspaces' configs whose path leads through one of some links to folders.
+func ConfigsBehind(links []string) []string {
+	var paths []string
+	for _, link := range links {
+		// No host's folder is more than two deep.
+		for _, dir := range []string{filepath.Dir(link), filepath.Dir(filepath.Dir(link))} {
+			folder := filepath.ToSlash(strings.TrimLeft(strings.TrimPrefix(link, dir), `/\`)) + "/"
+			paths = append(paths, filesOf("", dir, func(place *hosts.Place) bool { return strings.HasPrefix(place.Path, folder) })...)
+		}
+	}
+	return paths
+}
+
 func filesOf(hostID, dir string, wanted func(*hosts.Place) bool) []string {
 	var paths []string
 	for _, host := range hosts.All() {

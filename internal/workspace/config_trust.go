@@ -5,16 +5,19 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/mcpvet/mcpvet/internal/hosts"
 	"github.com/mcpvet/mcpvet/internal/syntax"
 	"github.com/mcpvet/mcpvet/internal/trust"
 	"github.com/mcpvet/mcpvet/lint"
 )
 
-// recordKey is the same through any link to the workspace. A link to the file itself is not followed,
+// recordKey is the same through any link to the workspace. A link inside it is not followed,
 // or a repository could borrow the records of another.
 func recordKey(path string) string {
-	return filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path))
+	dir := hosts.WorkspaceOf(path)
+	return filepath.Join(resolved(dir), strings.TrimPrefix(path, dir))
 }
 
 func (w *Workspace) addTrust(doc *lint.Document) {
@@ -31,11 +34,7 @@ func (w *Workspace) addTrust(doc *lint.Document) {
 	}
 	key := recordKey(doc.File.Path)
 	for _, server := range doc.Servers {
-		switch {
-		case server.Unread:
-		case isOwn(doc):
-			server.Trust = lint.Own
-		default:
+		if server.Trust = lint.Own; !isOwn(doc) {
 			server.Trust = records.State(key, server.Name, digests[server.Name])
 		}
 	}
@@ -60,10 +59,7 @@ func (w *Workspace) trustRecords() trust.Records {
 // Trust records that the user has reviewed these launches, as they stand in doc. A new workspace sees the change.
 func (w *Workspace) Trust(doc *lint.Document, servers ...*lint.Server) error {
 	for _, server := range servers {
-		switch {
-		case server.Unread:
-			return fmt.Errorf("%s: the host does not read the entry of %q; \"mcpvet check\" says why", doc.File.Path, doc.Mask(server.Name))
-		case !isWhole(server.Node):
+		if !isWhole(server.Node) {
 			return fmt.Errorf("%s: the entry of %q does not parse; \"mcpvet check\" says why", doc.File.Path, doc.Mask(server.Name))
 		}
 	}

@@ -88,9 +88,10 @@ func dotMCPHost(path string, data []byte, project *hosts.Host) *hosts.Host {
 func isOurs(doc *lint.Document, told bool) bool {
 	switch {
 	case !told:
+		hasEntries := slices.ContainsFunc(doc.Servers, func(s *lint.Server) bool { return hosts.IsEntry(s.Node) })
+		ownFile := hosts.Proper(doc).Is(tree.Object) && !hosts.PlaceOf(doc).Shared
 		listsTools := slices.ContainsFunc(doc.Root.Get("tools").Items(), func(tool *tree.Node) bool { return tool.Is(tree.Object) })
-		return !listsTools && (hosts.Proper(doc).Is(tree.Object) && !hosts.PlaceOf(doc).Shared ||
-			slices.ContainsFunc(doc.Servers, func(s *lint.Server) bool { return hosts.IsEntry(s.Node) }))
+		return ownFile && hasEntries || (ownFile || hasEntries) && !listsTools
 	case hosts.PlaceOf(doc).Shared:
 		return len(hosts.Groups(doc)) > 0 || slices.ContainsFunc(doc.Faults, func(f lint.Finding) bool { return f.Rule == syntax.LimitRule }) ||
 			strings.Contains(strings.ToLower(doc.File.Text), "mcp") || strings.Contains(doc.File.Text, hosts.Of(doc).Root[0])

@@ -92,7 +92,7 @@ func (e entry) checkSecrets(names *secretNames) {
 type secretNames struct {
 	// taken holds each variable's secret.
 	taken  map[string]string
-	inputs map[string]*tree.Node
+	inputs hosts.InputsByID
 }
 
 func (n *secretNames) variable(server string, match secret.Match, value string) string {

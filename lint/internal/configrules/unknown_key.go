@@ -58,7 +58,7 @@ func checkSlips(object *tree.Node, keys []hosts.Key, report func(lint.Finding)) 
 	for _, member := range object.Members() {
 		if key := hosts.Find(keys, member.Key); key != nil {
 			checkSlips(member, key.Keys, report)
-		} else if closest := suggest.Closest(member.Key, hosts.Names(keys)); closest != "" && object.Get(closest) == nil && !isNote(member.Key) {
+		} else if closest := suggest.Closest(member.Key, hosts.Names(keys)); closest != "" && object.Get(closest) == nil && !hosts.IsNote(member.Key) {
 			report(lint.Finding{
 				Span: member.Label(), Fixes: renameFix(member, closest, false),
 				Message: fmt.Sprintf("%s has no effect; did you mean %q?", quote(member.Key), closest),
@@ -103,7 +103,7 @@ func (e entry) unknownMember(member *tree.Node, names []string) *lint.Finding {
 		return f
 	case foreign != nil && foreign.Role != "":
 		return e.foreignMember(member, foreign)
-	case isNote(member.Key):
+	case hosts.IsNote(member.Key):
 		return nil
 	case closest != "" && e.Node.Get(closest) == nil && (e.hostKnown() || e.host.Key(closest).Role != "" && len(member.Key) <= len(closest)+1):
 		return &lint.Finding{Message: fmt.Sprintf("%s has no effect; did you mean %q?", name, closest), Fixes: renameFix(member, closest, false)}

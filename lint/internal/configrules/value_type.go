@@ -105,7 +105,7 @@ func withoutName(server *tree.Node) lint.Object {
 }
 
 func (e entry) reportNoObject() {
-	if isNote(e.Name) && !e.hostKnown() {
+	if hosts.IsNote(e.Name) && !e.hostKnown() {
 		return
 	}
 	f := lint.Finding{Span: spanOf(e.Node), Message: fmt.Sprintf("%s must be an object, not %s%s", e.subject(), kindOf(e.Node), e.consequence())}
@@ -114,7 +114,7 @@ func (e entry) reportNoObject() {
 		f.Fixes = safeFix(`Move "inputs" out`, moveInto(hosts.Siblings(e.doc), e.Node, e.Node)...)
 	} else if e.isStrayKey() {
 		f.Message = e.strayKeyMessage()
-	} else if isNote(e.Name) {
+	} else if hosts.IsNote(e.Name) {
 		f.Message = fmt.Sprintf("%s takes %s for a server, which must be an object%s", e.host.Name, quote(e.Name), e.ownConsequence())
 		f.Severity, f.Fixes = levelIf(!e.host.FailsWhole, lint.Warning), removeFix(e.Node)
 	}

@@ -100,9 +100,3 @@ func (e entry) translated(t text, readByShell int) string {
 	}
 	return out.String() + t.Text[done:]
 }
-
-// isNote knows the keys that people add for people.
-func isNote(key string) bool {
-	return hasAnyPrefix(key, "_", "$", "//", "#", "x-") ||
-		slices.Contains([]string{"description", "comment", "comments", "note", "notes", "name", "title", "version", "icon", "docs"}, strings.ToLower(key))
-}

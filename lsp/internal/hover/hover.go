@@ -95,7 +95,7 @@ func (p *page) variable(ref hosts.Reference, written string) {
 	host := hosts.Of(p.Doc)
 	p.Paragraph(markup.Format("%s: a variable (%s)", p.code(written), p.hostName()))
 	p.Paragraph(markup.Trusted(source.VariableDoc(host, ref)))
-	if prompt := hosts.Inputs(p.Doc)[ref.Name].Get("description").Str(); ref.Style == hosts.Input && prompt != "" {
+	if prompt := hosts.Inputs(p.Doc).Named(ref.Name).Get("description").Str(); ref.Style == hosts.Input && prompt != "" {
 		p.Paragraph(markup.Format("The prompt is %s.", p.code(prompt)))
 	}
 }

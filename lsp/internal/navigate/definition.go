@@ -18,7 +18,7 @@ func Definition(f source.File, offset int) tree.Span {
 		return listed.Tool.Name.Span
 	}
 	if ref, _, ok := f.VariableAt(n, offset); ok && ref.Style == hosts.Input {
-		if input := hosts.Inputs(f.Doc)[ref.Name]; input != nil {
+		if input := hosts.Inputs(f.Doc).Named(ref.Name); input != nil {
 			return input.Get("id").Span
 		}
 	}
