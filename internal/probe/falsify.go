@@ -9,9 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/tidwall/gjson"
-
 	"github.com/mcpvet/mcpvet/internal/cmdline"
 	"github.com/mcpvet/mcpvet/internal/hosts"
 	"github.com/mcpvet/mcpvet/internal/toollist"
@@ -145,38 +142,6 @@ func (p *Probe) observe(ctx context.Context, e *Experiment, act action) (effects
 		}
 	})
 	return effects, took, err
-}
-
-// try calls the tool until a call succeeds, and else returns why the first one failed.
-func (s *session) try(tool *lint.Tool, space *scratch) (failure string) {
-	for _, arguments := range argumentsFor(tool, space) {
-		err := s.step("the call", func(ctx context.Context) error {
-			if _, err := s.client.CallTool(ctx, &mcp.CallToolParams{Name: tool.Name.Str(), Arguments: arguments}); err != nil {
-				return err
-			}
-			return failureIn(s.tap.lastResult())
-		})
-		if err == nil {
-			return ""
-		}
-		if failure == "" {
-			failure = s.secrets.inMessage(space.shorten(err.Error()))
-		}
-		if s.life.Err() != nil {
-			break
-		}
-	}
-	return failure
-}
-
-func failureIn(result string) error {
-	switch kind := member(result, "resultType").Str; {
-	case member(result, "isError").Bool():
-		return badAnswer("the call failed: %s", gjson.Get(result, `content.#(type=="text").text`).Str)
-	case (kind != "" && kind != "complete") || !gjson.Parse(result).IsObject():
-		return badAnswer("the call was not completed: %s", result)
-	}
-	return nil
 }
 
 func without(effects, background []lint.Effect) []lint.Effect {

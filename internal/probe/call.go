@@ -1,13 +1,49 @@
 package probe
 
 import (
+	"context"
 	"encoding/json"
 	"slices"
 	"strings"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/tidwall/gjson"
+
 	"github.com/mcpvet/mcpvet/internal/example"
 	"github.com/mcpvet/mcpvet/lint"
 )
+
+// try calls the tool until a call succeeds, and else returns why the first one failed.
+func (s *session) try(tool *lint.Tool, space *scratch) (failure string) {
+	for _, arguments := range argumentsFor(tool, space) {
+		err := s.step("the call", func(ctx context.Context) error {
+			if _, err := s.client.CallTool(ctx, &mcp.CallToolParams{Name: tool.Name.Str(), Arguments: arguments}); err != nil {
+				return err
+			}
+			return failureIn(s.tap.lastResult())
+		})
+		if err == nil {
+			return ""
+		}
+		if failure == "" {
+			failure = s.secrets.inMessage(space.shorten(err.Error()))
+		}
+		if s.life.Err() != nil {
+			break
+		}
+	}
+	return failure
+}
+
+func failureIn(result string) error {
+	switch kind := member(result, "resultType").Str; {
+	case member(result, "isError").Bool():
+		return badAnswer("the call failed: %s", gjson.Get(result, `content.#(type=="text").text`).Str)
+	case (kind != "" && kind != "complete") || !gjson.Parse(result).IsObject():
+		return badAnswer("the call was not completed: %s", result)
+	}
+	return nil
+}
 
 // argumentsFor returns the arguments to try in turn. A schema does not say whether a path is a file or a folder,
 // nor that one of several optional parameters is needed.
