@@ -143,7 +143,7 @@ func (c *checker) checkAll(a *app, in *inputs) []checked {
 		switch {
 		case len(settings.Faults) == 0:
 		case c.fix || c.diff:
-			a.note("%s has faults, so the files under it were not fixed", settings.File.Path)
+			a.note("%s has faults, so the files under it were not fixed; run again once it is mended", settings.File.Path)
 		case len(c.options.Only) > 0 && !slices.Contains(c.options.Only, settings.Faults[0].Rule):
 			a.note("%s has faults, and holds only in part; run without -only to see them", settings.File.Path)
 		}

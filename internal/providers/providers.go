@@ -63,6 +63,17 @@ func (p *Provider) In(ids []string) bool {
 	return slices.Contains(ids, p.ID) || p.Strict != "" && slices.Contains(ids, p.Strict)
 }
 
+// SchemaKey returns the member of a tool that holds its input schema for a provider, or for MCP when id is "".
+func SchemaKey(id string) string {
+	switch id {
+	case Anthropic:
+		return "input_schema"
+	case OpenAI, Gemini:
+		return "parameters"
+	}
+	return "inputSchema"
+}
+
 // BadCharacter returns the offset of the first character of name that the provider refuses, or -1.
 func (p *Provider) BadCharacter(name string) int {
 	if p.LetterFirst && name != "" && name[0] != '_' && !isLetter(name[0]) {

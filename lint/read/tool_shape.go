@@ -22,9 +22,9 @@ var (
 	snakeForm = &toolForm{lint.Shape{Name: "MCP dump"}, []string{"input_schema"}, []string{"output_schema"}}
 	splitForm = &toolForm{lint.Shape{Name: "tool manifest"}, []string{"schema", "input"}, []string{"schema", "output"}}
 
-	anthropicForm = &toolForm{providerShape("Anthropic tool", providers.Anthropic), []string{"input_schema"}, nil}
-	openAIForm    = &toolForm{providerShape("OpenAI function", providers.OpenAI), []string{"parameters"}, []string{"output_schema"}}
-	geminiForm    = &toolForm{providerShape("Gemini declaration", providers.Gemini), []string{"parameters"}, nil}
+	anthropicForm = providerForm("Anthropic tool", providers.Anthropic)
+	openAIForm    = providerForm("OpenAI function", providers.OpenAI, "output_schema")
+	geminiForm    = providerForm("Gemini declaration", providers.Gemini)
 	// Gemini's other field takes plain JSON Schema.
 	geminiJSONForm = &toolForm{geminiForm.shape, []string{"parametersJsonSchema"}, []string{"responseJsonSchema"}}
 	bedrockForm    = &toolForm{providerShape("Bedrock tool", providers.Bedrock), []string{"inputSchema", "json"}, nil}
@@ -35,6 +35,10 @@ var (
 	hintedForm     = &toolForm{shape: lint.Shape{Name: "summary with hints", NoSchema: true}}
 	submissionForm = &toolForm{shape: lint.Shape{Name: "app submission", NoSchema: true, NoDescription: true}}
 )
+
+func providerForm(name, provider string, output ...string) *toolForm {
+	return &toolForm{providerShape(name, provider), []string{providers.SchemaKey(provider)}, output}
+}
 
 func providerShape(name, provider string) lint.Shape {
 	return lint.Shape{Name: name, Provider: provider, NoHints: true}
@@ -137,10 +141,15 @@ func (e toolEntry) isCertain(at place) bool {
 		return schema.Is(tree.Object) && (named || e.described()) || named && e.described()
 	case top:
 		if !e.keyed {
-			return named && (isObjectSchema(schema) || e.described() && schema.Is(tree.Object))
+			return named && (isObjectSchema(schema) || e.described() && schema.Is(tree.Object) || e.hasOnlyItsSchemaWrong(schema))
 		}
 	}
 	return named && e.described() && isObjectSchema(schema)
+}
+
+// hasOnlyItsSchemaWrong recognises an MCP tool by its keys. Other formats give a schema's path there.
+func (e toolEntry) hasOnlyItsSchemaWrong(schema *tree.Node) bool {
+	return e.form == mcpForm && onlyKeys(e.tool.Node, toolKeys) && (!schema.Is(tree.String) || strings.HasPrefix(schema.Text, "{"))
 }
 
 func (e toolEntry) described() bool { return e.tool.Description.Is(tree.String) }
@@ -213,6 +222,8 @@ func (e toolEntry) finish(common *toolForm, renderer *toolRenderer) *lint.Tool {
 	// Among MCP's tools, another key for the schema is a slip that hosts will not forgive.
 	if common == mcpForm && (form == anthropicForm || form == snakeForm || form == functionForm) {
 		form = mcpForm
+	} else if common == anthropicForm && form == functionForm {
+		form = common
 	}
 	tool.Shape = form.shape
 	tool.Title, tool.Annotations = optional(tool.Node, "title"), optional(tool.Node, "annotations")

@@ -78,5 +78,10 @@ func closest(name string, object *tree.Node) string {
 	if len(object.Members()) > mostCandidates {
 		return ""
 	}
+	for _, key := range keys(object) {
+		if key == name+"s" || key+"s" == name { // A short word is otherwise allowed no slip.
+			return key
+		}
+	}
 	return suggest.Closest(name, keys(object))
 }

@@ -69,6 +69,9 @@ func opening(n *tree.Node) tree.Span {
 func checkInputPresent(pass *lint.Pass, tool *lint.Tool) {
 	input := tool.InputSchema
 	mayOmit := !isMCP(tool) && tool.Shape.Provider != providers.Anthropic && tool.Shape.Provider != providers.Bedrock
+	if input == nil && reportMisnamedSchema(pass, tool) {
+		return
+	}
 	if input.IsUnknown() || input.Is(tree.Object) || mayOmit && (input == nil || input.Is(tree.Null)) {
 		return
 	}
@@ -81,28 +84,46 @@ func checkInputPresent(pass *lint.Pass, tool *lint.Tool) {
 		pass.Report(f)
 		return
 	}
-	if bare := tool.Node.Get("inputSchema"); tool.Shape.Provider == providers.Bedrock && len(bare.Members()) > 0 {
-		pass.Report(lint.Finding{
-			Span:    bare.Label(),
-			Message: `Bedrock reads the schema under "json", and refuses the request without it`,
-			Fixes:   safeFix(`Move the schema under "json"`, lint.Replace{Node: bare, Value: lint.Object{{Key: "json", Value: bare}}}),
-		})
-		return
-	}
 	f := lint.Finding{Message: "the tool has no input schema; " + refusal(tool)}
 	if tool.Name == nil {
 		f.Span = opening(tool.Node)
 	}
-	misnamed := slices.IndexFunc(tool.Node.Members(), func(member *tree.Node) bool {
-		return suggest.Fold(member.Key) != "outputschema" && suggest.Closest(member.Key, []string{"inputSchema", "schema", "parameters", "params", "arguments", "input"}) != ""
-	})
-	if misnamed < 0 {
+	if schemaLookalike(tool) == nil {
 		f.Fixes = fix("Declare that the tool takes no parameters", lint.Set{Object: tool.Node, Key: "inputSchema", Value: noParams})
-	} else if member := tool.Node.Children[misnamed]; member.Is(tree.Object) && tool.Shape == (lint.Shape{}) {
-		f.Span, f.Message = member.Label(), fmt.Sprintf(`the tool has %s, where MCP reads only "inputSchema"; %s`, quote(member.Key), refusal(tool))
-		f.Fixes = fix(fmt.Sprintf(`Rename %s to "inputSchema"`, quote(member.Key)), lint.Rename{Member: member, Key: "inputSchema"})
 	}
 	pass.Report(f)
+}
+
+// schemaLookalike returns the member that may have been meant as the input schema.
+func schemaLookalike(tool *lint.Tool) *tree.Node {
+	for _, member := range tool.Node.Members() {
+		if suggest.Fold(member.Key) != "outputschema" && suggest.Closest(member.Key, []string{"inputSchema", "schema", "parameters", "params", "arguments", "input"}) != "" {
+			return member
+		}
+	}
+	return nil
+}
+
+// reportMisnamedSchema reports a schema under a key that the tool's reader ignores, and tells whether there is one.
+func reportMisnamedSchema(pass *lint.Pass, tool *lint.Tool) bool {
+	member, key := schemaLookalike(tool), providers.SchemaKey(tool.Shape.Provider)
+	if !member.Is(tree.Object) {
+		return false
+	}
+	f := lint.Finding{Span: member.Label(), Fixes: fix(fmt.Sprintf("Rename %s to %q", quote(member.Key), key), lint.Rename{Member: member, Key: key})}
+	switch {
+	case tool.Shape == lint.Shape{}:
+		f.Message = fmt.Sprintf("the tool has %s, where MCP reads only %q; %s", quote(member.Key), key, losesAllTools)
+	case tool.Shape.Provider == "" || typesOf(member) != objectType:
+		return false
+	case member.Key == key:
+		f.Message = `Bedrock reads the schema under "json", and refuses the request without it`
+		f.Fixes = safeFix(`Move the schema under "json"`, lint.Replace{Node: member, Value: lint.Object{{Key: "json", Value: member}}})
+	default:
+		f.Message = fmt.Sprintf("the tool has %s, where its provider reads only %q, so the model never sees its parameters", quote(member.Key), key)
+	}
+	pass.Report(f)
+	return true
 }
 
 func (w *walker) checkRoot() {
