@@ -95,7 +95,7 @@ func (v Vocabulary) readOpening(description string) opening {
 	case s.effect == performs && slices.Contains(words[:min(len(words), 3)], "SELECT") && !slices.ContainsFunc(words, isJoint):
 		s.effect, o.sure = reads, true
 	case s.effect == performs:
-		s.effect, o.sure = v.objectEffect(words[1:]), false
+		s.effect, o.sure = objectEffect(plain, words[1:]), false
 	case s.role == noun && (s.effect == reads || !o.sure && !isConjugated), len(words) > 1 && words[1] == "of" && s.effect != reads:
 		s.effect = unknown
 	}
@@ -166,10 +166,18 @@ func (v Vocabulary) plainForm(word string) (string, sense) {
 }
 
 // objectEffect tells what "Perform a web search" does, from the words after its verb.
-func (v Vocabulary) objectEffect(words []string) effect {
+func objectEffect(verb string, words []string) effect {
 	for _, word := range words[:min(len(words), 4)] {
 		if among(word, readingDeeds) {
 			return reads
+		}
+	}
+	for _, word := range words[:min(len(words), 3)] {
+		if among(word, prepositions) || among(word, []string{"command", "commands", "script", "code", "sql"}) {
+			break
+		}
+		if strings.EqualFold(verb, "run") && (among(word, trials) || among(word, started)) {
+			return produces
 		}
 	}
 	return performs

@@ -116,6 +116,7 @@ func TestReadersOfManyDomains(t *testing.T) {
 		get_return_policy
 		get_stop_times
 		get_transfer
+		get_invite
 		list_scheduled_posts
 		dns_whois
 		traceroute
@@ -190,6 +191,8 @@ func TestWritersThatDestroyNothing(t *testing.T) {
 		create_stop_rule
 		add_drop_zone
 		send_reminder
+		release_test: Run tests for a release.
+		site_build: Build pages from their sources.
 		save_note: Write a note to the journal.
 		stop_recording
 		swap_columns

@@ -189,7 +189,7 @@ func readVague(terms []term, opening opening) reading {
 }
 
 // trials leave records, but are not meant to change what they look at.
-var trials = []string{"check", "checks", "audit", "test", "tests", "scan", "report", "diagnostics"}
+var trials = []string{"check", "checks", "audit", "test", "tests", "scan", "report", "diagnostics", "analysis", "validation", "linter"}
 
 // started are things that someone has set up before, so to run one is to start it and not to choose what it does.
 var started = []string{"job", "build", "monitor", "container", "pod", "completion", "inference", "experiment", "evaluation", "benchmark", "simulation"}
@@ -235,6 +235,8 @@ func readNouns(terms []term, opening opening) reading {
 	switch {
 	case opening.effect != unknown:
 		return opening.reading
+	case last.effect > reads && last.effect < disrupts && strings.EqualFold(opening.first, last.word): // "chart_build": "Build charts"
+		return last.reading()
 	case opening.namesThings && !slices.ContainsFunc(terms, func(t term) bool { return t.effect.writes() }) && !looksLikeVerb(first.word):
 		return reading{reads, FromDescription, opening.first}
 	case opening.isHeading && len(terms) > 1 && strings.EqualFold(opening.first, last.word) && first.effect <= reads && !looksLikeVerb(first.word): // "server_domains": "Domains on a server"

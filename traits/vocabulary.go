@@ -87,10 +87,10 @@ var senses = []struct {
 	{sense{produces, noun}, `build package test format review report monitor map filter sort rank score request track
 		research plan process`},
 
-	{sense{adds, verb}, `create add insert append prepend send submit publish invite register attach ingest enqueue notify
+	{sense{adds, verb}, `create add insert append prepend send submit publish register attach ingest enqueue notify
 		provision initialize initialise initiate instantiate remember allocate subscribe enroll reserve embed
 		upvote downvote retweet repost rsvp announce remind memorize contribute propose introduce`},
-	{sense{adds, either}, `save upload import clone copy duplicate reply respond forward start launch begin trigger install
+	{sense{adds, either}, `invite save upload import clone copy duplicate reply respond forward start launch begin trigger install
 		join init make mkdir broadcast dispatch spawn boot give follow setup watch scaffold mint forge claim bootstrap`},
 	{sense{adds, noun}, `post comment commit fork record log store schedule book draft share star react vote like bookmark
 		backup index queue tag label link flag pin order place favorite favourite highlight`},

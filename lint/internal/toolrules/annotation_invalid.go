@@ -53,7 +53,7 @@ func hintFaults(tool *lint.Tool) []hintFault {
 	if tool.Annotations.Known() && !tool.Annotations.Is(tree.Object) {
 		faults = append(faults, hintFault{tool.Annotations, annotationsKey})
 	}
-	// Other shapes spell their keys as their own tooling does.
+	// Dumps and manifests spell their keys as their own tooling does.
 	isMCP := tool.Shape == lint.Shape{}
 	for _, member := range tool.Annotations.Members() {
 		if !member.Known() || member.Is(tree.Null) {
@@ -63,7 +63,7 @@ func hintFaults(tool *lint.Tool) []hintFault {
 			if !member.Is(tree.Bool) {
 				faults = append(faults, hintFault{member, member.Key})
 			}
-		} else if meant := meantHint(member.Key); meant != "" && isMCP && tool.Annotations.Get(meant) == nil {
+		} else if meant := meantHint(member.Key); meant != "" && (isMCP || tool.Shape.NoSchema && !tool.Shape.NoHints) && tool.Annotations.Get(meant) == nil {
 			faults = append(faults, hintFault{member, meant})
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/prose"
+	"github.com/mcpvet/mcpvet/internal/providers"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -22,7 +23,8 @@ func enumInProse() *lint.Rule {
 			"It looks at strings, numbers, array items and nested properties, and at lines of the tool's description that start with a parameter's name. " +
 			"It is silent on examples, open lists, query syntax, comma-separated multiple choice and values that ignore letter case, " +
 			"and where a default, an example or a bound is not in the list.\n\n" +
-			"The fix is unsafe: if the prose left out a value, the enum refuses calls that worked.",
+			"The fix is unsafe: if the prose left out a value, the enum refuses calls that worked. Gemini takes only strings in an enum, " +
+			"so one of numbers draws a `schema-unportable` finding, and numbers are left alone when the settings name that provider.",
 		Options: []lint.Option{
 			{Name: "freeForm", Doc: "Last words of the names of parameters whose lists count only when the text calls them complete.", Default: []string{
 				"id", "ids", "path", "file", "filename", "url", "uri", "query", "q", "text", "pattern", "expression", "selector", "date", "email", "content", "prompt", "title", "message",
@@ -117,10 +119,16 @@ type passage struct {
 
 func (p passage) check(pass *lint.Pass, property *tree.Node, prefix string) bool {
 	target, find := unconstrained(property), prose.ValuesOf
+	var loose *tree.Node // an array that says nothing of its items
 	if hasType(target, "array") {
-		target, find = unconstrained(target.Get("items")), prose.ItemValuesOf
+		items := target.Get("items")
+		if items == nil || items.Is(tree.Object) && !items.Partial && len(items.Children) == 0 {
+			loose = target
+		}
+		target, find = unconstrained(items), prose.ItemValuesOf
 	}
-	if !hasType(target, "string") && !hasType(target, "integer") && !hasType(target, "number") {
+	isNumeric := hasType(target, "integer") || hasType(target, "number")
+	if loose == nil && !hasType(target, "string") && (!isNumeric || slices.Contains(pass.Settings.Providers, providers.Gemini)) {
 		return false
 	}
 	list, ok := find(property.Key, p.node.Text[p.start:p.end])
@@ -132,11 +140,15 @@ func (p passage) check(pass *lint.Pass, property *tree.Node, prefix string) bool
 	if !ok {
 		return false
 	}
+	var intent lint.Intent = lint.SetEnum{Schema: target, Values: values}
+	if loose != nil {
+		intent = lint.Set{Object: loose, Key: "items", Value: lint.Object{{Key: "type", Value: "string"}, {Key: "enum", Value: values}}}
+	}
 	pass.Report(lint.Finding{
 		Span:    p.node.SpanOf(p.start+list.Start, p.start+list.End),
 		Param:   path,
 		Message: "the values of " + quote(path) + " are listed only in prose, so nothing holds a caller to them",
-		Fixes:   []lint.Fix{{Title: "Add enum [" + shown + "]", Intents: []lint.Intent{lint.SetEnum{Schema: target, Values: values}}}},
+		Fixes:   []lint.Fix{{Title: "Add enum [" + shown + "]", Intents: []lint.Intent{intent}}},
 	})
 	return true
 }
@@ -211,9 +223,9 @@ func enumValues(schema *tree.Node, list prose.List) (values []any, shown string,
 		whole, notWhole := strconv.Atoi(text)
 		number, notNumber := strconv.ParseFloat(text, 64)
 		switch {
-		case hasType(schema, "string"):
+		case hasType(schema, "string"), schema.Get("type") == nil && notNumber != nil:
 			values, texts[i] = append(values, text), strconv.Quote(text)
-		case notWhole == nil:
+		case notWhole == nil && schema.Get("type") != nil:
 			values = append(values, whole)
 		case notNumber == nil && hasType(schema, "number") && strings.Trim(text, "-.0123456789") == "":
 			values = append(values, number)

@@ -28,10 +28,11 @@ type run struct {
 }
 
 const (
-	escape    = '\x1b'
-	firstTag  = 0xE0000
-	cancelTag = 0xE007F
-	blackFlag = 0x1F3F4
+	escape     = '\x1b'
+	softHyphen = 0xAD
+	firstTag   = 0xE0000
+	cancelTag  = 0xE007F
+	blackFlag  = 0x1F3F4
 )
 
 // chunk is how many bytes are tested at once.
@@ -124,7 +125,12 @@ func hidingOf(previous, c, next rune, rightToLeft func() bool) hiding {
 		if !needsJoiner(previous, c, next) {
 			return zeroWidth
 		}
-	case 0x2060 <= c && c <= 0x206F, c == 0xFEFF, c == 0x180E, 0xFFF9 <= c && c <= 0xFFFB, unicode.Is(unicode.Other_Default_Ignorable_Code_Point, c):
+	case c == softHyphen:
+		if !unicode.IsLetter(previous) || !unicode.IsLetter(next) {
+			return zeroWidth
+		}
+	case unicode.Is(unicode.Prepended_Concatenation_Mark, c): // Arabic number signs, which are seen
+	case unicode.In(c, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point):
 		return zeroWidth
 	}
 	return visible

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/traits"
 )
 
 func toolNameStyle() *lint.Rule {
@@ -14,7 +15,7 @@ func toolNameStyle() *lint.Rule {
 		Severity: lint.Info,
 		Summary:  "a name that mirrors an API instead of saying what the user wants",
 		Doc: "A model matches a request such as \"add a customer\" against names, and `create_customer` is closer to that than `post_v2_customers`. " +
-			"The rule reports HTTP methods, version numbers and an `api` prefix in a name, a verb that comes last, and a reading tool with no verb. " +
+			"The rule reports HTTP methods, version numbers, the ids of a path and an `api` prefix in a name, a verb that comes last, and a reading tool with no verb. " +
 			"Leading words that several tools share are a namespace, so `issue_read` beside `issue_write` is fine. Snake, kebab and camel case all pass.\n\n" +
 			"The rename is offered in the editor only, since it breaks prompts and approvals that hold the old name.",
 		Options: []lint.Option{{Name: "prefixes", Doc: "First words that say nothing about a tool.", Default: []string{"api", "rest", "endpoint"}}},
@@ -76,12 +77,15 @@ func withoutAPITraces(pass *lint.Pass, tool namedTool, words []string) (better, 
 	if len(words) > 1 && slices.Contains(pass.Strings("prefixes"), words[0]) && (isVersion(words[1]) || pass.Settings.Verbs.IsVerb(words[1])) {
 		words, faults = words[1:], append(faults, "the prefix "+quote(words[0]))
 	}
-	if at := slices.IndexFunc(words, isVersion); at >= 0 {
+	if at := slices.IndexFunc(words, isVersion); at >= 0 && !versionsProduct(pass, words, at) {
 		faults = append(faults, "the version "+quote(words[at]))
 		if at > 0 && words[at-1] == "api" {
 			words, at = slices.Delete(slices.Clone(words), at-1, at), at-1
 		}
 		words = slices.Delete(slices.Clone(words), at, at+1)
+	}
+	if shorter := withoutPathIDs(words); len(shorter) < len(words) {
+		words, faults = shorter, append(faults, "a path's id")
 	}
 	if len(words) < 2 || intentOf(words[0]) == "" {
 		return words, faults
@@ -89,13 +93,46 @@ func withoutAPITraces(pass *lint.Pass, tool namedTool, words []string) (better, 
 	// People do post a comment and patch a file, but only an API posts customers.
 	last := words[len(words)-1]
 	switch {
-	case pass.Settings.Verbs.IsVerb(words[1]) && len(faults) > 0:
+	case len(faults) > 0 && isAction(pass, tool, words[1]):
 		faults, words = append(faults, "the HTTP method "+quote(words[0])), words[1:]
 	case len(faults) > 0 || singular(last) != last && len(words) == 2 && !isPosted(singular(last)) && !pass.InferredTraits(tool.Tool).ReadOnly.Value:
 		faults = append(faults, "the HTTP method "+quote(words[0]))
 		words = slices.Concat([]string{intentOf(words[0])}, words[1:len(words)-1], []string{singular(last)})
 	}
 	return words, faults
+}
+
+// versionsProduct reports whether the version at a place is that of the tool's subject: "get_ip_v6", "acme_v3_quote".
+func versionsProduct(pass *lint.Pass, words []string, at int) bool {
+	if at == 0 || words[at-1] == "api" {
+		return false
+	}
+	return slices.Contains([]string{"ip", "uuid", "tls", "snmp"}, words[at-1]) || at < len(words)-1 && !pass.Settings.Verbs.IsVerb(words[at-1]) && !pass.Settings.Verbs.IsVerb(words[0])
+}
+
+// withoutPathIDs turns what was "/customers/{customer_id}" into "customer".
+func withoutPathIDs(words []string) []string {
+	if !slices.Contains(words, "id") || intentOf(words[0]) == "" && words[0] != "get" && words[0] != "delete" {
+		return words
+	}
+	var kept []string
+	for i := 0; i < len(words); i++ {
+		word, one := words[i], singular(words[i])
+		for _, id := range [...][]string{{"id"}, {one, "id"}} {
+			if end := i + 1 + len(id); one != word && end <= len(words) && slices.Equal(words[i+1:end], id) {
+				word, i = one, end-1
+			}
+		}
+		kept = append(kept, word)
+	}
+	return kept
+}
+
+// isAction reports whether the word after an HTTP method is the tool's verb, as "search" is and "order" may not be.
+func isAction(pass *lint.Pass, tool namedTool, word string) bool {
+	said := pass.Settings.Verbs.Of(traits.Tool{Name: word})
+	return pass.Settings.Verbs.IsVerb(word) &&
+		(!said.OnlyAdds() || slices.Contains([]string{"create", "add", "send", "submit"}, word) || opensWith(tool.Description.Str(), word))
 }
 
 func isPosted(noun string) bool {
@@ -146,9 +183,11 @@ func isThing(word, description string) bool {
 
 func singular(noun string) string {
 	for _, ending := range [...]struct{ plural, singular string }{
+		{"movies", "movie"}, {"cookies", "cookie"}, {"series", "series"}, {"species", "species"}, {"caches", "cache"}, {"aliases", "alias"}, {"alias", "alias"},
+		{"people", "person"}, {"indices", "index"}, {"analyses", "analysis"}, {"quizzes", "quiz"}, {"news", "news"}, {"dns", "dns"}, {"sms", "sms"},
 		{"ies", "y"}, {"sses", "ss"}, {"xes", "x"}, {"ches", "ch"}, {"shes", "sh"}, {"tuses", "tus"}, {"ss", "ss"}, {"us", "us"}, {"is", "is"}, {"s", ""},
 	} {
-		if stem, ok := strings.CutSuffix(noun, ending.plural); ok && stem != "" {
+		if stem, ok := strings.CutSuffix(noun, ending.plural); ok && stem+ending.singular != "" {
 			return stem + ending.singular
 		}
 	}
