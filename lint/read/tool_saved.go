@@ -16,6 +16,9 @@ func addProbedTools(doc *lint.Document) bool {
 		return false
 	}
 	for _, node := range list.Children {
+		if !node.Is(tree.Object) {
+			continue // schema-invalid reports it from the list.
+		}
 		doc.Tools = append(doc.Tools, &lint.Tool{
 			Node: node, Name: node.Get("name"), Title: optional(node, "title"), Description: optional(node, "description"),
 			InputSchema: node.Get("inputSchema"), OutputSchema: optional(node, "outputSchema"), Annotations: optional(node, "annotations"),

@@ -9,6 +9,10 @@ import (
 
 // checkListResults checks what surrounds the tools of each tools/list result.
 func checkListResults(pass *lint.Pass) {
+	if doc := pass.Document; doc.Listed != "" && doc.Root != nil {
+		checkEntries(pass, doc.Root.Get("tools"))
+		return
+	}
 	var last *tree.Node
 	for _, tool := range pass.Document.Tools {
 		if list := tool.Node.Parent; list != last && tool.Shape == (lint.Shape{}) && list.Is(tree.Array) && list.Key == "tools" {
@@ -31,11 +35,17 @@ func checkListResult(pass *lint.Pass, result, list *tree.Node) {
 			pass.Report(lint.Finding{Span: ttl.Span, Message: fmt.Sprintf(`"ttlMs" must be 0 or more, not %s; %s`, shown(ttl), refusesList)})
 		}
 	}
-	// An agent's config may list names beside definitions, and a syntax error leaves scraps.
-	if !isReply && len(result.Children) > 1 || len(pass.Document.Faults) > 0 || pass.Document.Listed != "" {
-		return
+	// An agent's config may list names beside definitions.
+	if isReply || len(result.Children) == 1 {
+		checkEntries(pass, list)
 	}
-	for _, entry := range list.Children {
+}
+
+func checkEntries(pass *lint.Pass, list *tree.Node) {
+	if len(pass.Document.Faults) > 0 {
+		return // A syntax error leaves scraps.
+	}
+	for _, entry := range list.Items() {
 		if entry.Known() && entry.Kind != tree.Object {
 			pass.Report(lint.Finding{Span: opening(entry), Message: fmt.Sprintf("the list holds %s, where a tool belongs; %s", shown(entry), losesAllTools)})
 		}
