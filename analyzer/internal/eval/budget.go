@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"hash/maphash"
 	"slices"
-
-	"github.com/mcpvet/mcpvet/analyzer/internal/ir"
 )
 
 // The bounds on calls.
@@ -23,6 +21,18 @@ const (
 // spent reports whether the code at hand has used up its steps.
 func (m *Machine) spent() bool { return m.steps > m.limit || m.steps-m.refunded > m.deadline }
 
+// grace is how far past the limit the running functions may go to wind down.
+const grace = 500_000
+
+// overrun is the panic that ends an evaluation which does not wind down.
+type overrun struct{}
+
+func (m *Machine) tick() {
+	if m.steps++; m.steps > m.limit+grace && m.started {
+		panic(overrun{})
+	}
+}
+
 // refundFrom takes back the steps since a count. Middleware so never pays for the functions that it is given.
 func (m *Machine) refundFrom(count int) { m.refunded = m.steps - count }
 
@@ -30,16 +40,6 @@ func (m *Machine) refundFrom(count int) { m.refunded = m.steps - count }
 func (m *Machine) Progress() {
 	m.progress++
 	m.deadline = max(m.deadline, m.steps-m.refunded+m.allowance)
-}
-
-type memoKey struct {
-	fn   *ir.Func
-	args uint64
-}
-
-type memo struct {
-	result Value
-	depth  int
 }
 
 // enter calls a function of the module, within the bounds.
@@ -52,23 +52,15 @@ func (m *Machine) enter(fn *Func, c *Call) Value {
 		return m.once[fn.Def]
 	case m.recurs(fn, c.Args):
 		return c.Unknown(0, c.Args...)
-	}
-	key := memoKey{fn: fn.Def}
-	if m.costly[fn.Def] {
-		key.args = m.fingerprint(fn, c.Args)
-		// A call that is nearer to the handler is made again, for the shorter path.
-		if earlier, ok := m.memos[key]; ok && (!m.calling || earlier.depth <= c.depth()) {
-			return earlier.result
-		}
+	case m.costly[fn.Def]:
+		return m.memoized(fn, c)
 	}
 	start, progress := m.steps, m.progress
 	result := m.within(fn, c)
-	cost := m.steps - start
-	if cost > onceCost && m.progress != progress {
+	if cost := m.steps - start; m.progress == progress {
+		m.costly[fn.Def] = cost > startupMemoCost || m.calling && cost > callMemoCost
+	} else if cost > onceCost {
 		m.once[fn.Def] = result
-	}
-	if m.progress == progress && m.halt == running && (cost > startupMemoCost || m.calling && cost > callMemoCost) {
-		m.costly[fn.Def], m.memos[key] = true, memo{result, c.depth()}
 	}
 	return result
 }
@@ -79,6 +71,7 @@ func (m *Machine) within(fn *Func, c *Call) Value {
 	site, deadline, allowance, progress := m.site, m.deadline, m.allowance, m.progress
 	m.site = c.Site()
 	m.site.Callee = fn.Def
+	m.trail += maphash.Comparable(m.seed, fn.Def)
 	start := m.steps - m.refunded
 	m.allowance = cmp.Or(m.World.Allowance(fn.Def), m.limit)
 	m.deadline = start + m.allowance
@@ -125,55 +118,4 @@ func indistinct(a, b Value) bool {
 		return false
 	}
 	return same(a, b) || vague(a) && vague(b)
-}
-
-// fingerprint hashes what a function could decide on: constants, functions and origins, a few levels deep.
-func (m *Machine) fingerprint(fn *Func, args []Value) uint64 {
-	var h maphash.Hash
-	h.SetSeed(m.seed)
-	m.hash(&h, fn, 3)
-	for _, arg := range args {
-		m.hash(&h, arg, 3)
-	}
-	return h.Sum64()
-}
-
-func (m *Machine) hash(h *maphash.Hash, v Value, depth int) {
-	if m.steps++; depth == 0 {
-		return
-	}
-	switch v := Resolve(v).(type) {
-	case *Const:
-		maphash.WriteComparable(h, v.V)
-	case *Unknown:
-		maphash.WriteComparable(h, identity(v))
-	case *Choice:
-		m.hash(h, v.then, depth)
-		m.hash(h, v.otherwise, depth)
-	case *Pointer:
-		if target, ok := m.Load(v).(*Struct); ok {
-			m.hash(h, target, depth)
-		} else {
-			m.hash(h, m.Load(v), depth-1)
-		}
-	case *Struct:
-		maphash.WriteComparable(h, v.TypeOf().Name)
-		for _, field := range v.Fields {
-			m.hash(h, field.Value, depth-1)
-		}
-	case *List:
-		for _, item := range v.Items[:min(len(v.Items), maxChoice)] {
-			m.hash(h, item.cell.value, depth-1)
-		}
-	case *Map:
-		maphash.WriteComparable(h, len(v.entries))
-	case *Func:
-		maphash.WriteComparable(h, v.Name)
-		m.hash(h, v.receiver, depth-1)
-		for _, cell := range v.captured {
-			if cell != nil {
-				m.hash(h, cell.value, depth-1)
-			}
-		}
-	}
 }

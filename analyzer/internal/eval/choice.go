@@ -104,6 +104,7 @@ func (m *Machine) Choose(l Literal, a, b Value) Value {
 	if !l.holds {
 		l, a, b = l.Not(), b, a
 	}
+	m.tick()
 	a, b = arm(a, l), arm(b, l.Not())
 	switch {
 	case a == nil:
@@ -257,7 +258,7 @@ func (m *Machine) Split(v Value, f func(Value) Value) Value {
 	if !ok {
 		return f(v)
 	}
-	m.steps++
+	m.tick()
 	l := Literal{c.cond, true}
 	a, aHalts := m.splitArm(l, c.then, f)
 	b, bHalts := m.splitArm(l.Not(), c.otherwise, f)

@@ -23,6 +23,9 @@ type World interface {
 	// Select may give the part that was read a Role.
 	Select(holder *Unknown, field string, at tree.Span, part *Unknown)
 	Lookup(holder *Unknown, key Value, writing bool)
+	// Record starts to note what a call at a depth does. Its result ends that, and gives a function
+	// that does the same again for a call at another site.
+	Record(depth int) (finish func() (replay func(*Site)))
 	// Unseen is told of a call to a function value that is not known.
 	Unseen(*Call)
 	// Allowance returns the steps that a call may take without [Machine.Progress], or 0 for no bound of its own.
@@ -52,6 +55,8 @@ type Machine struct {
 	path  []assumption
 	clock int
 	halt  halt
+	// started is true within [Machine.Start].
+	started bool
 
 	// calling is true while a tool call is simulated. It began at callStart, and undo takes it back.
 	calling   bool
@@ -62,8 +67,11 @@ type Machine struct {
 	steps, refunded, limit, deadline, allowance, progress int
 	costly, tooCostly                                     map[*ir.Func]bool
 	once                                                  map[*ir.Func]Value
-	memos                                                 map[memoKey]memo
-	seed                                                  maphash.Seed
+	memos                                                 map[memoKey]*memo
+	trail                                                 uint64
+	// oldestWritten is when the oldest variable was born that the running call has changed.
+	oldestWritten int
+	seed          maphash.Seed
 }
 
 // Loss is a place where evaluation could not follow the code.
@@ -90,7 +98,7 @@ func New(program *ir.Program, world World) *Machine {
 	return &Machine{
 		Program: program, World: world, seed: maphash.MakeSeed(),
 		globals: map[string]*Cell{}, unknownFields: map[fieldKey]Value{}, ran: map[*ir.Func]bool{},
-		costly: map[*ir.Func]bool{}, tooCostly: map[*ir.Func]bool{}, memos: map[memoKey]memo{}, once: map[*ir.Func]Value{},
+		costly: map[*ir.Func]bool{}, tooCostly: map[*ir.Func]bool{}, memos: map[memoKey]*memo{}, once: map[*ir.Func]Value{},
 	}
 }
 
@@ -123,11 +131,19 @@ func (m *Machine) depth() int {
 }
 
 // Start runs do from the top, for at most some steps, and reports whether they were enough.
-func (m *Machine) Start(steps int, do func()) bool {
-	m.limit = m.steps + steps
+func (m *Machine) Start(steps int, do func()) (enough bool) {
+	m.limit, m.started = m.steps+steps, true
 	m.deadline, m.allowance = m.limit, steps
+	defer func() {
+		m.retract(0)
+		m.halt, m.frame, m.site, m.started = running, nil, nil, false
+		if cause := recover(); cause == (overrun{}) {
+			m.Lose(tree.Span{}, outOfSteps)
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
 	do()
-	m.halt = running
 	return m.steps <= m.limit
 }
 
@@ -135,7 +151,6 @@ func (m *Machine) Start(steps int, do func()) bool {
 func (m *Machine) Simulate(path Path, steps int, do func()) (losses []Loss) {
 	m.clock++
 	m.calling, m.callStart, m.Losses, losses = true, m.clock, nil, m.Losses
-	clear(m.memos)
 	m.Start(steps, func() { m.Under(path, do) })
 	for i := len(m.undo) - 1; i >= 0; i-- {
 		m.undo[i]()

@@ -30,6 +30,8 @@ func (m *Machine) guarded(old Value, born int, next Value) Value {
 func (m *Machine) write(cell *Cell, v Value) {
 	if old := cell.value; m.predates(cell.born) {
 		m.undo = append(m.undo, func() { cell.value = old })
+	} else {
+		m.oldestWritten = min(m.oldestWritten, cell.born)
 	}
 	cell.value = v
 }
@@ -68,7 +70,7 @@ func (m *Machine) Store(p, v Value) {
 }
 
 func (m *Machine) replace(old Value, path []step, born int, v Value) Value {
-	if len(path) == 0 {
+	if m.tick(); len(path) == 0 {
 		return m.guarded(old, born, v)
 	}
 	switch old := old.(type) {

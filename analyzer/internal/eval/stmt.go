@@ -28,7 +28,7 @@ func isJump(e exit) bool { return e.op != ir.Return }
 func (m *Machine) Exit() { m.halt = failed }
 
 func (m *Machine) exec(f *frame, n *ir.Node) {
-	m.steps++
+	m.tick()
 	switch n.Op {
 	case ir.None:
 	case ir.Block:

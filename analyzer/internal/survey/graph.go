@@ -38,7 +38,7 @@ func newGraph(program *ir.Program) *graph {
 		return sdk.IsTool(name) || sdk.IsPair(name) || strings.HasSuffix(name, "/jsonschema.Schema")
 	})
 	for _, fn := range g.functions(func(fn *ir.Func) bool { return !g.relevant[fn] }) {
-		g.relevant[fn] = slices.ContainsFunc(fn.Results, func(result ir.Node) bool { return fn.Package().Types[result.Type].Mentions(holders) })
+		g.relevant[fn] = fn.Package().Types[fn.Signature].Mentions(holders)
 	}
 	return g
 }

@@ -39,7 +39,7 @@ const callSteps = 600_000
 func (w *World) Observe(tool *Tool) *Conduct {
 	conduct := &Conduct{Code: map[*ir.Func]bool{}}
 	w.conduct = conduct
-	defer func() { w.conduct = nil }()
+	defer func() { w.conduct, w.deeds = nil, nil }()
 	losses := w.Simulate(tool.Uses[0].Path, callSteps, func() {
 		w.Split(tool.Handler, func(handler eval.Value) eval.Value {
 			if _, ok := handler.(*eval.Func); !ok {
@@ -144,9 +144,12 @@ func (w *World) read(key eval.Value, read Read) {
 	}
 	for _, leaf := range eval.Leaves(key) {
 		if text, ok := eval.Text(leaf); ok && text != "" {
-			if read.Key, read.At = text, eval.SpanOf(leaf); !slices.Contains(w.conduct.Reads, read) {
-				w.conduct.Reads = append(w.conduct.Reads, read)
-			}
+			read := Read{text, eval.SpanOf(leaf), read.Required, read.Folded}
+			w.note(deed{apply: func(*eval.Site) {
+				if !slices.Contains(w.conduct.Reads, read) {
+					w.conduct.Reads = append(w.conduct.Reads, read)
+				}
+			}})
 		}
 	}
 }
@@ -156,7 +159,7 @@ func (w *World) Lookup(holder *eval.Unknown, key eval.Value, writing bool) {
 	switch text, known := eval.Text(key); {
 	case holder.Role != arguments || w.conduct == nil || !known:
 	case writing:
-		w.conduct.Supplied = append(w.conduct.Supplied, text)
+		w.note(deed{apply: func(*eval.Site) { w.conduct.Supplied = append(w.conduct.Supplied, text) }})
 	default:
 		w.read(key, Read{})
 	}

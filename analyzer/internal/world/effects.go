@@ -77,10 +77,15 @@ func (w *World) tail(list eval.Value) []eval.Item {
 }
 
 func (w *World) record(effect Effect) {
-	if w.conduct == nil {
-		return
-	}
 	effect.Provisional = effect.Provisional || w.Provisional()
+	w.note(deed{effect.Site, func(site *eval.Site) {
+		moved := effect
+		moved.Site = site
+		w.keepNearest(moved)
+	}})
+}
+
+func (w *World) keepNearest(effect Effect) {
 	for i, other := range w.conduct.Effects {
 		if other.Site.At == effect.Site.At && other.ChosenBy == effect.ChosenBy && other.Scratch == effect.Scratch && slices.Equal(other.Target, effect.Target) {
 			if other.Provisional && !effect.Provisional || other.Provisional == effect.Provisional && effect.Site.Depth < other.Site.Depth {

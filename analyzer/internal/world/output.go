@@ -28,7 +28,7 @@ func (w *World) print(site *eval.Site, writer eval.Value) {
 	case w.conduct == nil:
 		w.pending = append(w.pending, p)
 	case !w.Provisional():
-		w.conduct.Prints = append(w.conduct.Prints, p)
+		w.note(deed{site, func(*eval.Site) { w.conduct.Prints = append(w.conduct.Prints, p) }})
 	}
 }
 

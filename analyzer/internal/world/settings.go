@@ -194,10 +194,11 @@ func (w *World) fill(p eval.Value, how filling) {
 		}
 		switch under := w.Program.Underlying(t); {
 		case under.Kind == ir.FuncType, under.Kind == ir.InterfaceType && !isUnset(old):
+		case under.Kind == ir.StructType && !w.Program.Own(t) && !isUnset(old):
 		case under.Kind == ir.PointerType && !isUnset(old) && how.depth < maxFillDepth:
 			how.depth++
 			w.fill(old, how)
-		case under.Kind == ir.StructType && (how.optional || !isUnset(old)) && how.depth < maxFillDepth:
+		case under.Kind == ir.StructType && w.Program.Own(t) && (how.optional || !isUnset(old)) && how.depth < maxFillDepth:
 			w.fillFields(p, under, how)
 		case w.Calling() && how.like.Origin&eval.FromCaller != 0, isUnset(old) && !how.optional:
 			w.Store(p, how.like.Part(t))

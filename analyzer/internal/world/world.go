@@ -49,6 +49,7 @@ type World struct {
 	hooks []eval.Value
 	// conduct is what the tool call at hand has done, and nil at start-up.
 	conduct *Conduct
+	deeds   []deed
 }
 
 // A model answers a call. With nil it leaves the call to [World.opaque].
@@ -77,7 +78,7 @@ func (w *World) Allowance(fn *ir.Func) int {
 	case w.conduct != nil:
 		w.conduct.Code[fn] = true
 		return callAllowance
-	case w.relevant[fn]:
+	case w.relevant[fn], len(fn.TypeParams) > 0:
 		return 0
 	}
 	return startupAllowance

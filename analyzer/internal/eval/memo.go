@@ -1,0 +1,111 @@
+package eval
+
+import (
+	"hash/maphash"
+	"slices"
+
+	"github.com/mcpvet/mcpvet/analyzer/internal/ir"
+)
+
+type memoKey struct {
+	fn      *ir.Func
+	args    uint64
+	calling bool
+}
+
+// memo is what a call came to.
+type memo struct {
+	result Value
+	losses []Loss
+	replay func(*Site)
+	// trail sums up the functions that ran.
+	trail uint64
+	// period is when the call was last made, and agreed counts the tool calls in which it took that trail.
+	period, agreed int
+}
+
+// trusted is how many tools must take the same way through a call before others skip it.
+// Arguments that look the same may still hold different handlers deep inside.
+const trusted = 3
+
+// memoized makes a call unless one with arguments that look the same has been made.
+func (m *Machine) memoized(fn *Func, c *Call) Value {
+	key, period := memoKey{fn.Def, m.fingerprint(fn, c.Args), m.calling}, 0
+	if m.calling {
+		period = m.callStart
+	}
+	earlier := m.memos[key]
+	if earlier != nil && (earlier.period == period || earlier.agreed >= trusted) {
+		site := c.Site()
+		site.Callee = fn.Def
+		m.trail, m.Losses = m.trail+earlier.trail, append(m.Losses, earlier.losses...)
+		earlier.replay(site)
+		return earlier.result
+	}
+	m.clock++
+	start, progress, trail, losses, written := m.clock, m.progress, m.trail, len(m.Losses), m.oldestWritten
+	m.oldestWritten = start
+	finish := m.World.Record(c.depth() + 1)
+	made := &memo{result: m.within(fn, c), period: period, agreed: 1}
+	// What a call did to its caller's variables cannot be done again.
+	if m.progress == progress && m.halt == running && m.oldestWritten == start {
+		made.losses, made.replay, made.trail = slices.Clone(m.Losses[losses:min(len(m.Losses), losses+1)]), finish(), m.trail-trail
+		if earlier != nil && earlier.trail == made.trail {
+			made.agreed += earlier.agreed
+		}
+		m.memos[key] = made
+	}
+	m.oldestWritten = min(m.oldestWritten, written)
+	return made.result
+}
+
+// fingerprint hashes what a function could decide on: constants, functions and origins, a few levels deep.
+func (m *Machine) fingerprint(fn *Func, args []Value) uint64 {
+	var h maphash.Hash
+	h.SetSeed(m.seed)
+	m.hash(&h, fn, 3)
+	for _, arg := range args {
+		m.hash(&h, arg, 3)
+	}
+	return h.Sum64()
+}
+
+func (m *Machine) hash(h *maphash.Hash, v Value, depth int) {
+	if m.steps++; depth == 0 {
+		return
+	}
+	switch v := Resolve(v).(type) {
+	case *Const:
+		maphash.WriteComparable(h, v.V)
+	case *Unknown:
+		maphash.WriteComparable(h, identity(v))
+	case *Choice:
+		m.hash(h, v.then, depth)
+		m.hash(h, v.otherwise, depth)
+	case *Pointer:
+		if target, ok := m.Load(v).(*Struct); ok {
+			m.hash(h, target, depth)
+		} else {
+			m.hash(h, m.Load(v), depth-1)
+		}
+	case *Struct:
+		maphash.WriteComparable(h, v.TypeOf().Name)
+		for _, field := range v.Fields {
+			m.hash(h, field.Value, depth-1)
+		}
+	case *List:
+		for _, item := range v.Items[:min(len(v.Items), maxChoice)] {
+			m.hash(h, item.cell.value, depth-1)
+		}
+	case *Map:
+		maphash.WriteComparable(h, len(v.entries))
+	case *Func:
+		maphash.WriteComparable(h, v.Name)
+		m.hash(h, v.receiver, depth-1)
+		for _, cell := range v.captured {
+			if cell != nil {
+				m.hash(h, cell.value, depth-1)
+			}
+		}
+	}
+}
