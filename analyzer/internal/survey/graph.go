@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,6 +28,9 @@ func newGraph(program *ir.Program) *graph {
 		relevant: program.Reaching(func(id string) bool {
 			return sdk.Declares(id) || sdk.Registers(id) || strings.Contains(id, "/jsonschema.")
 		}),
+	}
+	if len(g.registering) == 0 { // A dependency may do the registering.
+		maps.Copy(g.serving, g.declaring)
 	}
 	g.methods = map[string][]*ir.Func{}
 	for _, fn := range g.functions(func(*ir.Func) bool { return true }) {

@@ -17,9 +17,9 @@ type declaration struct {
 // salvage takes the tools that live code declares for registered ones, where their way to a server was lost.
 func (r *run) salvage(live map[*ir.Func]bool) {
 	declared := r.declarations(func(fn *ir.Func) bool { return live[fn] })
-	registered := map[string]bool{}
+	registered := map[any]bool{}
 	for _, tool := range r.Tools {
-		registered[tool.Node.Get("name").Str()] = true
+		registered[tool.Name.V] = true
 	}
 	r.start(func() {
 		for _, d := range declared {
@@ -44,6 +44,7 @@ const maxConstructors = 4
 func (r *run) declarations(wanted func(*ir.Func) bool) []declaration {
 	h := &harvest{run: r, seen: map[eval.Value]bool{}}
 	frontier := r.graph.functions(func(fn *ir.Func) bool { return slices.ContainsFunc(fn.Refs, sdk.Declares) })
+	var unreturned []*eval.Struct
 	entered := map[*ir.Func]bool{}
 	for depth := 0; depth < maxConstructors; depth++ {
 		var callers []*ir.Func
@@ -55,7 +56,11 @@ func (r *run) declarations(wanted func(*ir.Func) bool) []declaration {
 			before := len(r.Declared)
 			if wanted(fn) {
 				h.visit(r.enter(fn, eval.FromDependency), 0)
+				if fn.Initial {
+					h.visit(r.Load(r.Variable(fn.ID)), 0)
+				}
 			}
+			unreturned = append(unreturned, r.Declared[before:]...)
 			nameless := slices.ContainsFunc(r.Declared[before:], func(tool *eval.Struct) bool { _, ok := r.nameOf(tool); return !ok })
 			if nameless && wanted(fn) {
 				h.convert(fn, wanted)
@@ -67,6 +72,9 @@ func (r *run) declarations(wanted func(*ir.Func) bool) []declaration {
 		frontier = callers
 	}
 	slices.SortStableFunc(h.found, func(a, b declaration) int { return boolRank(a.handler == nil) - boolRank(b.handler == nil) })
+	for _, tool := range unreturned {
+		h.found = append(h.found, declaration{tool: tool})
+	}
 	return h.found
 }
 

@@ -46,6 +46,8 @@ func (w *World) describeOfficial(tool *Tool, out *ir.Type) {
 	options := w.plainOptions("the server panics at start-up")
 	switch {
 	case input != nil || tool.Input == nil:
+	case tool.Input == ir.Invalid:
+		input = wire.Unknown(at)
 	case w.Program.Underlying(tool.Input).Kind == ir.InterfaceType:
 		input = wire.Object(at)
 		wire.Set(input, "type", wire.Scalar("object", at))

@@ -90,6 +90,28 @@ func (w *World) register(r registration) {
 	})
 }
 
+// registersElsewhere takes a dependency that is given an SDK's tool and then a function for a wrapper of AddTool.
+func (w *World) registersElsewhere(c *eval.Call) bool {
+	for i := 0; i+1 < len(c.Args); i++ {
+		if _, isFunc := eval.Usual(c.Arg(i + 1)).(*eval.Func); isFunc && sdk.IsTool(eval.Usual(c.Arg(i)).TypeOf().Deref().Name) {
+			r := registration{server: c.Arg(0), tool: c.Arg(i), handler: c.Arg(i + 1), site: c.Site()}
+			r.in, r.out = w.typesOf(r.handler)
+			w.register(r)
+			w.Served = true
+			return true
+		}
+	}
+	return false
+}
+
+// typesOf returns the input and output types of the official SDK's typed handler, and nil for any other.
+func (w *World) typesOf(handler eval.Value) (in, out *ir.Type) {
+	if signature := w.Signature(handler); len(signature.Args) == 3 && len(signature.Elem.Args) == 3 && isRequest(signature.Args[1]) {
+		return signature.Args[2], signature.Elem.Args[1]
+	}
+	return nil, nil
+}
+
 func (w *World) use(r registration) Use {
 	server := eval.Usual(r.server)
 	if foreign, ok := server.(*eval.Foreign); ok {
@@ -168,11 +190,8 @@ func (w *World) removeTools(c *eval.Call) eval.Value {
 // Adopt takes a declared tool for a registered one. The handler may be nil.
 func (w *World) Adopt(value *eval.Struct, handler eval.Value) {
 	r := registration{handler: handler, site: value.Made}
-	if value.TypeOf().Name == sdk.Official+".Tool" {
-		r.in, r.out = ir.Invalid, ir.Any
-		if signature := w.Signature(handler); len(signature.Args) == 3 && len(signature.Elem.Args) == 3 && isRequest(signature.Args[1]) {
-			r.in, r.out = signature.Args[2], signature.Elem.Args[1]
-		}
+	if r.in, r.out = w.typesOf(handler); r.in == nil {
+		r.in = ir.Invalid // Whatever registers it may still infer a schema.
 	}
 	if name, ok := eval.Usual(w.Field(value, "Name")).(*eval.Const); ok && name.At.File != nil && !name.Unset {
 		r.server = &eval.Unknown{}

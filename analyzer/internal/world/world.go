@@ -127,6 +127,8 @@ func (w *World) modelOf(path, name string) model {
 func (w *World) opaque(c *eval.Call) eval.Value {
 	if path, name := ir.SplitID(c.Name); sdk.Modelled(path) {
 		w.Served = w.Served || hasWord(name, "run", "connect", "serve", "stdio", "handler") || hasPrefix(name, "NewSSE", "NewStreamable", "MCPServer.Handle")
+	} else if w.registersElsewhere(c) {
+		return c.Unknown(eval.FromDependency)
 	} else if name == "OnInitialize" {
 		w.each(c.Arg(0), func(item eval.Item) { w.hooks = append(w.hooks, item.Value()) })
 	}
