@@ -93,7 +93,7 @@ func (m module) check(loader *analyzer.Loader, unsaved map[string]string) (*lint
 // served builds the server, and returns the result of its tools/list.
 func (m module) served() string {
 	binary := filepath.Join(m.TempDir(), "server.exe")
-	if out, err := m.goCommand("build", "-trimpath", "-ldflags=-s -w", "-o", binary, "."); err != nil {
+	if out, err := m.goCommand("build", "-ldflags=-s -w", "-o", binary, "."); err != nil {
 		m.Fatal(out)
 	}
 	server := exec.CommandContext(m.Context(), binary)

@@ -70,7 +70,7 @@ func callPath(site *eval.Site) (path []lint.Call) {
 // minShared is how many tools it takes to tell a server's middleware from a coincidence.
 const minShared = 8
 
-// dropServerWork takes away what middleware does in the same way around every handler, such as logging in.
+// dropServerWork takes away what middleware does in the same way around nearly every handler, such as logging in.
 // It is the server's doing, like start-up, and says nothing of any one tool.
 func (r *run) dropServerWork() {
 	users := map[*ir.Func]int{}
@@ -104,7 +104,7 @@ func (r *run) dropServerWork() {
 	}
 	for _, conduct := range r.conducts {
 		conduct.Effects = slices.DeleteFunc(conduct.Effects, func(effect world.Effect) bool {
-			return effect.ChosenBy == "" && len(effect.Target) > 0 && alike[key(effect)] == len(r.conducts)
+			return effect.ChosenBy == "" && len(effect.Target) > 0 && 10*alike[key(effect)] >= 9*len(r.conducts)
 		})
 	}
 }
