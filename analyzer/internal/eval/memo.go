@@ -44,13 +44,15 @@ func (m *Machine) memoized(fn *Func, c *Call) Value {
 	}
 	m.clock++
 	start, progress, trail, losses, written := m.clock, m.progress, m.trail, len(m.Losses), m.oldestWritten
+	steps := m.steps
 	m.oldestWritten = start
 	finish := m.World.Record(c.depth() + 1)
 	made := &memo{result: m.within(fn, c), period: period, agreed: 1}
-	// What a call did to its caller's variables cannot be done again.
-	if m.progress == progress && m.halt == running && m.oldestWritten == start {
+	// What a call did to its caller's variables cannot be done again, which is borne only to save much.
+	repeatable := m.oldestWritten == start
+	if m.progress == progress && m.halt == running && (repeatable || m.steps-steps > startupMemoCost) {
 		made.losses, made.replay, made.trail = slices.Clone(m.Losses[losses:min(len(m.Losses), losses+1)]), finish(), m.trail-trail
-		if earlier != nil && earlier.trail == made.trail {
+		if repeatable && earlier != nil && earlier.trail == made.trail {
 			made.agreed += earlier.agreed
 		}
 		m.memos[key] = made

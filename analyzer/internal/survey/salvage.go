@@ -44,7 +44,6 @@ const maxConstructors = 4
 func (r *run) declarations(wanted func(*ir.Func) bool) []declaration {
 	h := &harvest{run: r, seen: map[eval.Value]bool{}}
 	frontier := r.graph.functions(func(fn *ir.Func) bool { return slices.ContainsFunc(fn.Refs, sdk.Declares) })
-	var unreturned []*eval.Struct
 	entered := map[*ir.Func]bool{}
 	for depth := 0; depth < maxConstructors; depth++ {
 		var callers []*ir.Func
@@ -54,13 +53,14 @@ func (r *run) declarations(wanted func(*ir.Func) bool) []declaration {
 			}
 			entered[fn] = true
 			before := len(r.Declared)
-			if wanted(fn) {
+			// One that has registered tools was seen with its real arguments.
+			if wanted(fn) && (!r.Ran(fn) || !r.graph.registering[fn]) {
+				r.ForgetPrints()
 				h.visit(r.enter(fn, eval.FromDependency), 0)
 				if fn.Initial {
 					h.visit(r.Load(r.Variable(fn.ID)), 0)
 				}
 			}
-			unreturned = append(unreturned, r.Declared[before:]...)
 			nameless := slices.ContainsFunc(r.Declared[before:], func(tool *eval.Struct) bool { _, ok := r.nameOf(tool); return !ok })
 			if nameless && wanted(fn) {
 				h.convert(fn, wanted)
@@ -72,8 +72,14 @@ func (r *run) declarations(wanted func(*ir.Func) bool) []declaration {
 		frontier = callers
 	}
 	slices.SortStableFunc(h.found, func(a, b declaration) int { return boolRank(a.handler == nil) - boolRank(b.handler == nil) })
-	for _, tool := range unreturned {
-		h.found = append(h.found, declaration{tool: tool})
+	for _, tool := range r.Declared {
+		outermost := tool.Made
+		for outermost.Caller != nil {
+			outermost = outermost.Caller
+		}
+		if outermost.Callee != nil && wanted(outermost.Callee) {
+			h.found = append(h.found, declaration{tool: tool})
+		}
 	}
 	return h.found
 }
