@@ -151,6 +151,7 @@ func (c *Codec) entries(object *tree.Node, v eval.Value) {
 		if number, ok := eval.Number(item.Key); ok {
 			key, isText = strconv.Itoa(int(number)), true
 		}
+		isText = isText && key != "" // It is what a name leaves that was not set.
 		if object.Partial = object.Partial || !known || present && !isText; !present || !isText {
 			c.Dormant = append(c.Dormant, key)
 			continue

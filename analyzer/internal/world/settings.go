@@ -199,6 +199,7 @@ func (w *World) fill(p eval.Value, how filling) {
 			how.depth++
 			w.fill(old, how)
 		case under.Kind == ir.StructType && w.Program.Own(t) && (how.optional || !isUnset(old)) && how.depth < maxFillDepth:
+			how.optional = how.optional || !w.Calling() // A struct with defaults holds settings.
 			w.fillFields(p, under, how)
 		case w.Calling() && how.like.Origin&eval.FromCaller != 0, isUnset(old) && !how.optional:
 			w.Store(p, how.like.Part(t))
