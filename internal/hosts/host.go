@@ -27,6 +27,8 @@ type Host struct {
 	Listed bool
 	// Siblings may stand beside the root key.
 	Siblings []Key
+	// Settings are the keys about servers at the top of a general settings file.
+	Settings []Key
 	// Keys are those of a server's entry. Of keys with one role, the preferred spelling is first.
 	Keys []Key
 	// AllKeysKnown is set when any other key is known to have no effect.
@@ -43,7 +45,8 @@ type Host struct {
 	OffSwitch string
 	// RefusedEnv are variables that the host does not let a config set.
 	RefusedEnv []string
-	// SplitsCommand is set when a whole command line in the command key may work.
+	// SplitsCommand is set when a whole command line in the command key works.
+	// Where that is a shell's doing ([Variables.ShellCommand]), it works only with no arguments beside it.
 	SplitsCommand bool
 	// StartsAnywhere is set when the host has no workspace, and no key for a server's folder.
 	StartsAnywhere bool

@@ -29,18 +29,23 @@ func claudeDesktop() *Host {
 			user("<local>/Packages/Claude_*/LocalCache/Roaming/Claude/claude_desktop_config.json").on("windows"),
 			user("<app>/Claude/config.json").shared().unread("claude_desktop_config.json"),
 		},
-		Keys:           []Key{command, args, env, typeKey.saying("Not needed: this file holds only local servers.").unconfirmed()},
-		AllKeysKnown:   true,
-		StartsAnywhere: true,
-		OnInvalid:      "skips this entry",
-		OffSwitch:      "remove the entry, or turn the server off in the app's settings",
-		Transports:     Transports{Stdio: []string{"stdio"}},
-		Variables:      Variables{Known: true},
-		Tools:          ToolLimits{Bare: true, MaxName: 64, NamesUnconfirmed: true},
+		Keys:                []Key{command, args, env, typeKey.saying("Not needed: this file holds only local servers.").unconfirmed()},
+		AllKeysKnown:        true,
+		StartsAnywhere:      true,
+		EnvTypesUnconfirmed: true,
+		OnInvalid:           "skips this entry",
+		OffSwitch:           "remove the entry, or turn the server off in the app's settings",
+		Transports:          Transports{Stdio: []string{"stdio"}},
+		Variables:           Variables{Known: true},
+		Tools:               ToolLimits{Bare: true, MaxName: 64, NamesUnconfirmed: true},
 	}
 }
 
 func claudeCode() *Host {
+	matchers := []Key{
+		plain("serverName", String, "A server's exact name."), plain("serverCommand", Strings, "A server's exact command and arguments."),
+		plain("serverUrl", String, `A server's address, in which "*" stands for anything.`),
+	}
 	return &Host{
 		ID: ClaudeCode, Name: "Claude Code", Root: mcpServers,
 		Dialect: withBOM(strictJSON, syntax.Accepted),
@@ -56,6 +61,14 @@ func claudeCode() *Host {
 			user("~/.claude/mcp.json").unread(claudeFiles),
 			workspace(".claude/mcp?servers.json").unread(claudeFiles),
 		),
+		Settings: []Key{
+			plain("enableAllProjectMcpServers", Bool, "Approves every server of .mcp.json."),
+			plain("enabledMcpjsonServers", Strings, "The servers of .mcp.json that are approved."),
+			plain("disabledMcpjsonServers", Strings, "The servers of .mcp.json that are not started."),
+			plain("allowedMcpServers", List, "The only servers that may be used.").with(matchers...),
+			plain("deniedMcpServers", List, "Servers that may not be used.").with(matchers...),
+			plain("allowManagedMcpServersOnly", Bool, "Takes the allowed servers from the managed settings alone."),
+		},
 		Keys: []Key{
 			typeKey.saying("How the server is reached. Without it the entry counts as stdio, even with a URL."),
 			command, args, env, url.saying("The address of a remote server. An empty one marks a server that is not set up yet."), headers,
@@ -87,7 +100,7 @@ func claudeCodePlugin() *Host {
 	host := claudeCode()
 	host.ID, host.VariantOf = ClaudeCodePlugin, host.ID
 	host.Places = []Place{plugin(".mcp.json").bare(), plugin(".claude-plugin/plugin.json").shared()}
-	host.OffSwitch = "remove the entry, or disable the plugin"
+	host.Settings, host.OffSwitch = nil, "remove the entry, or disable the plugin"
 	host.Variables.Styles = append(host.Variables.Styles, Option)
 	host.Variables.Roles = append(slices.Clone(launchKeys), HelperRole)
 	host.Variables.Builtins = []BuiltinVariable{

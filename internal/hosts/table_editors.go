@@ -68,6 +68,7 @@ func vsCode() *Host {
 		},
 		AllKeysKnown: true,
 		OffSwitch:    "disable it in the list of MCP servers",
+		// A type that it does not know is replaced by the one that the other keys tell.
 		Transports: Transports{
 			Stdio: []string{"stdio"}, HTTP: []string{"http"}, SSE: []string{"sse"}, Schemes: []string{"unix", "pipe"},
 		},
@@ -105,7 +106,7 @@ func cursor() *Host {
 		Merge:      Merge{Known: true},
 		// A server's and a tool's names must together stay under 60.
 		Tools:               ToolLimits{Separator: ":", MaxName: 60, NamesUnconfirmed: true, MaxTools: 80, OverTools: "warns, and older versions send only the first 40", CountUnconfirmed: true},
-		SplitsCommand:       true,
+		SplitsCommand:       true, // Its own install links hold such commands.
 		EnvTypesUnconfirmed: true,
 	}
 }
@@ -133,7 +134,7 @@ func zed() *Host {
 		},
 		Keys: []Key{
 			command.typed(String|Object).with(command.named("path"), args, env), args, env, url, headers, enabled,
-			timeout(time.Second, "Older versions count milliseconds.").unconfirmed(), oauth().unconfirmed(),
+			timeout(time.Second, "Older versions count milliseconds."), oauth().unconfirmed(),
 			plain("remote", Bool, "In a remote project, runs the server on the remote machine.").as(SourceRole),
 			plain("settings", Object, "Settings for a server that an extension provides."),
 			plain("source", String, "No longer needed.").unconfirmed(),
@@ -235,8 +236,9 @@ func continueDev() *Host {
 			plain("uses", String, "A shared block to take the server from.").as(SourceRole), plain("with", Object, "The inputs of that block."),
 			plain("override", Object, "Changes to that block."),
 		},
-		Transports: Transports{Stdio: []string{"stdio"}, HTTP: []string{"streamable-http"}, SSE: []string{"sse"}, Checked: true},
-		Variables:  Variables{Known: true, Styles: []Style{Secrets}},
+		AllKeysKnown: true,
+		Transports:   Transports{Stdio: []string{"stdio"}, HTTP: []string{"streamable-http"}, SSE: []string{"sse"}, Checked: true},
+		Variables:    Variables{Known: true, Styles: []Style{Secrets}},
 	}
 }
 

@@ -44,6 +44,8 @@ func gemini() *Host {
 			workspace(".gemini/settings.json").shared(), user("~/.gemini/settings.json").shared(),
 			workspace(".gemini/mcp.json").unread(".gemini/settings.json"),
 		}, machine("system-defaults.json")),
+		Settings: []Key{plain("mcp", Object, "Settings for all servers.").with(
+			plain("allowed", Strings, "The only servers that are started."), plain("excluded", Strings, "Servers that are not started."))},
 		Keys: []Key{
 			typeKey, command, args, env, cwd, url, url.named("httpUrl").saying(`The older key for a streamable HTTP address. It wins over "url".`),
 			plain("tcp", String, "The address of a WebSocket server.").as(URLRole).on(Remote), headers, oauth(),
@@ -86,7 +88,7 @@ func codex() *Host {
 		ID: "codex", Name: "Codex", Dialect: syntax.Dialect{Format: syntax.TOML, BOM: syntax.Accepted}, Root: []string{"mcp_servers"},
 		Places: []Place{
 			workspace(".codex/config.toml").shared(), user("~/.codex/config.toml").matching("*codex/config.toml").shared().movedBy("CODEX_HOME"),
-			workspace(".codex/mcp.json").unread(".codex/config.toml"),
+			workspace(".codex/mcp.json").unread(".codex/config.toml"), workspace(".codex/config.json").shared().unread(".codex/config.toml"),
 		},
 		Keys: []Key{
 			command, args, env.saying(`Environment variables for the process, as literal text. See "env_vars" to pass one on.`), cwd,
@@ -111,14 +113,15 @@ func codex() *Host {
 			plain("tool_input_schema_max_bytes", Number, "The size above which an input schema is cut down."),
 			plain("environment_id", String, "The environment that the server runs in.").as(SourceRole), plain("name", String, "A name to show."),
 		},
-		OnInvalid:   "refuses the whole config",
-		FailsWhole:  true,
-		Transports:  Transports{NoSSE: true, Exclusive: true},
-		RefusedKeys: map[string]string{"bearer_token": `Put the token in an environment variable, and name that in "bearer_token_env_var".`},
-		Variables:   Variables{Known: true},
-		Merge:       Merge{Known: true, PerField: true},
-		Servers:     ServerLimits{Punctuation: "_:@/.-"},
-		Tools:       ToolLimits{Named: true, Prefix: "mcp__", Separator: "__", Punctuation: "_-", MaxName: 128, Overflow: Hashed, NamesUnconfirmed: true},
+		AllKeysKnown: true,
+		OnInvalid:    "refuses the whole config",
+		FailsWhole:   true,
+		Transports:   Transports{NoSSE: true, Exclusive: true},
+		RefusedKeys:  map[string]string{"bearer_token": `Put the token in an environment variable, and name that in "bearer_token_env_var".`},
+		Variables:    Variables{Known: true},
+		Merge:        Merge{Known: true, PerField: true},
+		Servers:      ServerLimits{Punctuation: "_:@/.-"},
+		Tools:        ToolLimits{Named: true, Prefix: "mcp__", Separator: "__", Punctuation: "_-", MaxName: 128, Overflow: Hashed, NamesUnconfirmed: true},
 	}
 }
 

@@ -62,23 +62,48 @@ func formatOf(run string) string {
 // randomRuns finds long strings that change between capitals, small letters and digits as no words do.
 func randomRuns(text string) []Match {
 	var matches []Match
-	eachRun(text, "_-+", 24, func(start int, run string) {
-		before := text[:start]
-		if !isRandom(run) || isStandIn(run) || strings.HasPrefix(run, "pk_") || strings.HasPrefix(run, "0x") ||
+	eachRun(text, "_-+", 16, func(start int, run string) {
+		before, certain := text[:start], len(run) >= 24 && isRandom(run)
+		if !certain && !(isOpaque(run) && hasBothCases(run)) || isStandIn(run) || strings.HasPrefix(run, "pk_") || strings.HasPrefix(run, "0x") ||
 			hasSuffix(before, "/d/", "/folders/", "base64,") || namesPublicValue(nameBefore(before)) {
 			return
 		}
 		end := start + len(run)
 		// Base64 goes on through slashes, where a path or an address does not.
-		if strings.Trim(text, base64Alphabet) == "" && text[0] != '/' && !strings.Contains(strings.TrimRight(text, "="), "=") {
+		if certain && strings.Trim(text, base64Alphabet) == "" && text[0] != '/' && !strings.Contains(strings.TrimRight(text, "="), "=") {
 			start, end = 0, len(text)
 		}
 		for end < len(text) && text[end] == '=' {
 			end++
 		}
-		matches = append(matches, Match{Start: start, End: end, What: "what looks like a credential"})
+		matches = append(matches, Match{Start: start, End: end, What: byLook, Doubtful: !certain})
 	})
 	return matches
+}
+
+// byLook describes a value that nothing but its look gives away.
+const byLook = "what looks like a credential"
+
+// isOpaque reports whether value has a long part in which letters and digits alternate, as they do in no name.
+func isOpaque(value string) bool {
+	opaque := false
+	eachRun(value, "", 12, func(_ int, run string) {
+		digits, changes := 0, 0
+		for i := range len(run) {
+			if isDigit(run[i]) {
+				digits++
+			}
+			if i > 0 && isDigit(run[i]) != isDigit(run[i-1]) {
+				changes++
+			}
+		}
+		opaque = opaque || digits >= 4 && changes >= 4
+	})
+	return opaque
+}
+
+func hasBothCases(text string) bool {
+	return text != strings.ToLower(text) && text != strings.ToUpper(text)
 }
 
 const base64Alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/="
@@ -147,8 +172,12 @@ func isLiteral(value string) bool {
 	}
 	return !slices.ContainsFunc(hosts.References(value), func(ref hosts.Reference) bool {
 		// A password may well hold a dollar or percent sign.
-		return ref.Style != hosts.Dollar && ref.Style != hosts.Percent || ref.Start == 0 && (ref.End == len(value) || ref.Name == strings.ToUpper(ref.Name) && len(ref.Name) > 2)
+		return ref.Style != hosts.Dollar && ref.Style != hosts.Percent || ref.Start == 0 && (ref.End == len(value) && !isLowerWithDigits(ref.Name) || ref.Name == strings.ToUpper(ref.Name) && len(ref.Name) > 2)
 	})
+}
+
+func isLowerWithDigits(name string) bool {
+	return name != strings.ToUpper(name) && strings.ContainsAny(name, "0123456789") && !strings.Contains(name, "_")
 }
 
 // withoutReferences blanks the variables in text, whose colons are no separators.
@@ -168,10 +197,13 @@ func isSetting(value string) bool {
 	case "true", "false", "none", "null", "auto", "required", "optional", "disabled", "enabled", "prompt", "keychain", "keyring":
 		return true
 	}
-	for _, prefix := range []string{"./", "../", "~/", `.\`, "--", "{", "[", "arn:", "projects/"} {
+	for _, prefix := range []string{"./", "../", "~/", `.\`, "--", `{"`, `["`, "arn:", "projects/"} {
 		if strings.HasPrefix(value, prefix) {
 			return true
 		}
+	}
+	if strings.Trim(value, "{}[], \t\r\n") == "" {
+		return true
 	}
 	isPath := value[0] == '/' && !isRandom(value) || value[1] == ':' && (value[2] == '\\' || value[2] == '/')
 	isVariableName := strings.Contains(value, "_") && value == strings.ToUpper(value) && Named(value)

@@ -11,10 +11,11 @@ const (
 	notSecret nameKind = iota
 	token              // a generated value
 	password           // a value that a person may have chosen
+	related            // a name with a secret's word in it, such as TOKEN_SLACK, where the value's look decides
 )
 
 // Named reports whether a variable, header or flag of that name holds a credential.
-func Named(name string) bool { return kindOf(name) != notSecret }
+func Named(name string) bool { return kindOf(name) == token || kindOf(name) == password }
 
 // kindOf goes by the last word, so that TOKEN_FILE and AUTH_MODE are settings.
 func kindOf(name string) nameKind {
@@ -29,7 +30,7 @@ func kindOf(name string) nameKind {
 	switch {
 	case name == "PWD":
 		return notSecret
-	case last == "pass" || last == "pwd" || hasSuffix(last, "password", "passwd", "passphrase"):
+	case last == "pass" || last == "pwd" || last == "pw" || hasSuffix(last, "password", "passwd", "passphrase"):
 		return password
 	case last == "key" && len(words) > 1 && namesPlainKey(words[len(words)-2]):
 		return notSecret
@@ -40,7 +41,33 @@ func kindOf(name string) nameKind {
 	case "key", "pat", "auth", "authorization", "bearer", "credential", "credentials", "cookie", "jwt", "sig", "signature":
 		return token
 	}
+	if mentionsSecret(words) && !namesPublicValue(last) && !describesSecret(last) {
+		return related
+	}
 	return notSecret
+}
+
+func mentionsSecret(words []string) bool {
+	for i, word := range words {
+		switch strings.TrimSuffix(word, "s") {
+		case "token", "secret", "password", "apikey", "webhook":
+			return true
+		case "key":
+			if i > 0 && (words[i-1] == "api" || words[i-1] == "access") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// describesSecret knows the last words of settings that say something about a secret.
+func describesSecret(word string) bool {
+	switch word {
+	case "name", "arn", "env", "var", "header", "prefix", "user", "username", "host", "endpoint", "audience", "issuer", "account", "project", "vault", "mint", "version":
+		return true
+	}
+	return false
 }
 
 func isQualifier(word string) bool {
@@ -101,7 +128,7 @@ func Variable(server, name string) string {
 		return name
 	}
 	words := slices.DeleteFunc(wordsOf(name), func(word string) bool { return word == "x" })
-	if kindOf(name) == notSecret || strings.EqualFold(name, "authorization") {
+	if !Named(name) || strings.EqualFold(name, "authorization") {
 		words = []string{"token"}
 	}
 	variable := strings.ToUpper(strings.Join(slices.Compact(append(wordsOf(server), words...)), "_"))

@@ -76,10 +76,10 @@ func isStandIn(value string) bool {
 	}
 	lower := strings.ToLower(value)
 	if strings.Contains(lower, "...") || strings.Contains(lower, "…") || strings.Contains(lower, "***") || strings.Contains(lower, "xxxx") ||
-		strings.HasSuffix(value, "EXAMPLE") || strings.HasSuffix(value, "EXAMPLEKEY") || strings.HasPrefix(lower, "your") || strings.Trim(lower, lower[:min(1, len(lower))]+"-") == "" {
+		strings.HasSuffix(value, "EXAMPLE") || strings.HasSuffix(value, "EXAMPLEKEY") || strings.HasPrefix(lower, "your") && !strings.ContainsAny(strings.TrimRight(lower, "0123456789"), "0123456789") || strings.Trim(lower, lower[:min(1, len(lower))]+"-") == "" {
 		return true
 	}
-	if first, last := value[0], value[len(value)-1]; first == '{' && last == '}' || first == '[' && last == ']' {
+	if isBracketed(value) {
 		return true
 	}
 	return !slices.ContainsFunc(wordsOf(value), func(word string) bool {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpvet/mcpvet/internal/hosts"
 	"github.com/mcpvet/mcpvet/lint"
 )
 
@@ -22,7 +23,7 @@ type Match struct {
 
 // Find returns the credentials in value, in order. Name is the key or flag that value stands under, or "".
 func Find(name, value string) []Match {
-	matches := slices.Concat(knownTokens(value), urlPasswords(value), underName(name, value, 0, len(value)), assignments(value))
+	matches := slices.Concat(knownTokens(value), urlCredentials(name, value), underName(name, value, 0, len(value)), assignments(value), defaults(value), login(name, value))
 	if !namesPublicValue(name) {
 		matches = append(matches, randomRuns(value)...)
 	}
@@ -39,6 +40,9 @@ func settle(matches []Match, name string) []Match {
 			continue
 		}
 		last := &merged[len(merged)-1]
+		if last.Doubtful {
+			last.What = match.What
+		}
 		last.End, last.Name, last.Doubtful = max(last.End, match.End), cmp.Or(last.Name, match.Name), last.Doubtful && match.Doubtful
 	}
 	for i := range merged {
@@ -62,22 +66,27 @@ func MaskValue(name, value string) string {
 	return out.String() + value[done:]
 }
 
-// urlPasswords finds the password in scheme://user:password@host.
-func urlPasswords(text string) []Match {
+// defaults finds the value in ${NAME:-value}, where the name is a secret's.
+func defaults(text string) []Match {
+	if !strings.Contains(text, ":-") {
+		return nil
+	}
 	var matches []Match
-	for at := 0; ; {
-		scheme := strings.Index(text[at:], "://")
-		if scheme < 0 {
-			return matches
-		}
-		at += scheme + len("://")
-		authority := text[at : at+until(text[at:], "/ \t\n\"'")]
-		userinfo := authority[:max(strings.LastIndexByte(authority, '@'), 0)]
-		user, password, _ := strings.Cut(withoutReferences(userinfo), ":")
-		if password != "" && password != user && isLiteral(userinfo[len(user)+1:]) && !isStandIn(password) {
-			matches = append(matches, Match{Start: at + len(user) + 1, End: at + len(userinfo), What: "a password"})
+	for _, ref := range hosts.References(text) {
+		if end := ref.End - len("}"); ref.Default != "" {
+			matches = append(matches, underName(ref.Name, text, end-len(ref.Default), end)...)
 		}
 	}
+	return matches
+}
+
+// login finds the password in "--user name:password". It stays doubtful, since docker takes "name:group" there.
+func login(flag, value string) []Match {
+	user, password, _ := strings.Cut(value, ":")
+	if flag != "-u" && flag != "--user" || !looksGenerated(password) || !isLiteral(password) {
+		return nil
+	}
+	return []Match{{Start: len(user) + 1, End: len(value), What: "a password", Doubtful: true}}
 }
 
 // assignments finds NAME=value, "name": "value", Name: value and --name value, where the name is a secret's.
@@ -89,6 +98,9 @@ func assignments(text string) []Match {
 			at++
 		}
 		name := text[start:at]
+		if name == "PWD" && start > 0 && text[start-1] == ';' { // In a connection string it is no folder.
+			name = "pwd"
+		}
 		if name == "" || at == len(text) || kindOf(name) == notSecret || inReference(text, start) {
 			continue
 		}
@@ -143,6 +155,15 @@ func underName(name, text string, from, to int) []Match {
 	if _, fallback, ok := strings.Cut(value, ":-"); ok && strings.HasPrefix(value, "${") && strings.HasSuffix(fallback, "}") {
 		from, value = from+len(value)-len(fallback), strings.TrimSuffix(fallback, "}")
 	}
+	if word, rest, ok := strings.Cut(value, " "); ok && kind == token && !strings.ContainsAny(word, "0123456789=$") && !strings.Contains(rest, " ") && isOpaque(rest) && isLiteral(rest) {
+		from, value = from+len(word)+1, rest // Some services have a scheme of their own.
+	}
+	if kind == related {
+		return inRelated(name, value, from)
+	}
+	if isBracketed(value) && isOpaque(value) && !strings.ContainsAny(value, ` ":`) && !isStandIn(value[1:len(value)-1]) { // It was pasted between a placeholder's brackets.
+		return []Match{{Start: from, End: from + len(value), Name: name, What: "a credential"}}
+	}
 	if len(value) < 4 || !isLiteral(value) || isStandIn(value) || isSetting(value) || (kind == notSecret && !looksGenerated(value)) {
 		return nil
 	}
@@ -154,6 +175,30 @@ func underName(name, text string, from, to int) []Match {
 		return nil
 	}
 	return []Match{match}
+}
+
+// inRelated judges a value whose name only has a secret's word in it. The value starts at an offset.
+func inRelated(name, value string, at int) []Match {
+	if len(value) < 8 || !isLiteral(value) || isStandIn(value) {
+		return nil
+	}
+	lower, match := strings.ToLower(name), Match{Start: at, End: at + len(value), Name: name, What: "a credential"}
+	switch last := strings.LastIndexByte(value, '/') + 1; {
+	case strings.Contains(value, "://") && strings.Contains(lower, "webhook") && isOpaque(value[last:]):
+		match.Start += last // Whoever has a webhook's address can post to it.
+	case isSetting(value) || strings.Contains(value, " "):
+		return nil
+	case isOpaque(value):
+	case strings.Contains(lower, "password") && looksGenerated(value) && hasBothCases(value):
+		match.What = "a password"
+	default:
+		return nil
+	}
+	return []Match{match}
+}
+
+func isBracketed(value string) bool {
+	return len(value) > 2 && slices.Contains([]string{"<>", "[]", "{}"}, value[:1]+value[len(value)-1:])
 }
 
 // schemeLength measures the word before an HTTP credential, with its blank.

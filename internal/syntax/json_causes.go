@@ -37,6 +37,7 @@ var (
 	innerQuotes     = &cause{message: `a quote inside a string ends it, unless it is written \"`, fix: "Escape the inner quotes"}
 	brokenString    = &cause{message: `a JSON string cannot hold a line break: it is written \n`, fix: "Escape the line breaks"}
 	unclosedComment = &cause{message: `this comment is never closed with "*/"`}
+	richText        = &cause{message: "the file is saved as rich text (RTF), which is no JSON", remedy: "Save it as plain text"}
 	unquotedString  = &cause{message: "this is no JSON value: a string needs double quotes", fix: "Quote it"}
 	badNumber       = &cause{message: "this is no JSON number, which is written like 12, -0.5 or 1e3", remedy: "Correct the number, or quote it if it is text"}
 	ellipsis        = &cause{message: `"..." was copied from an example, and is no JSON`, fix: "Remove it"}

@@ -53,6 +53,10 @@ func (s *scanner) readEmpty() {
 // findStart moves past prose to the first line that opens an object, and reports whether there is JSON to read.
 func (s *scanner) findStart() bool {
 	start := s.pos
+	if mark := `{\rtf`; strings.HasPrefix(s.text[start:], mark) {
+		s.slip(richText, start, start+len(mark))
+		return false
+	}
 	if c := s.text[start]; c == '{' || c == '[' || s.quoteAt(start) > 0 {
 		return true
 	}

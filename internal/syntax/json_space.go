@@ -78,7 +78,12 @@ func (s *source) commentEnd(at int) int {
 	isJSON := s.dialect.Format == JSON || s.dialect.Format == JSONLines
 	switch c := s.at(at); {
 	case c == '#', isJSON && c == '/' && s.at(at+1) == '/':
-		return s.lineEnd(at)
+		line := s.text[at:s.lineEnd(at)]
+		// VS Code ends a comment at these too, and reads what follows.
+		if n := strings.IndexAny(line, "\u2028\u2029"); isJSON && n >= 0 {
+			return at + n
+		}
+		return at + len(line)
 	case isJSON && c == '/' && s.at(at+1) == '*':
 		if n := strings.Index(s.text[at+2:], "*/"); n >= 0 {
 			return at + n + len("/**/")

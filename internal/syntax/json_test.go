@@ -91,6 +91,7 @@ var faultyJSON = []struct{ text, says, fixed string }{
 	{"", "empty", "{}\n"},
 	{"\uFEFF{}", "byte order mark", "{}"},
 	{"[\"caf\xe9\"]", "UTF-8", `["café"]`},
+	{"{\\rtf1\\ansi\n\\f0 \\{\"a\": 1\\}}", "rich text", ""},
 	{"\x7fELF\x02\x00\x00", "binary", ""},
 }
 

@@ -15,7 +15,10 @@ func (tomlNotation) assign(string) string            { return " = " }
 func (tomlNotation) breaksObjects() bool             { return false }
 func (n tomlNotation) verbatim(node *tree.Node) bool { return n.source.tables[node] == nil }
 
-func (tomlNotation) key(key string) string {
+func (tomlNotation) key(key string) string { return TOMLKey(key) }
+
+// TOMLKey writes one key, in quotes if it needs them.
+func TOMLKey(key string) string {
 	if key == "" || strings.ContainsFunc(key, func(r rune) bool { return r > unicode.MaxASCII || r == '.' || r == '+' || !isWordByte(byte(r)) }) {
 		return quoteText(key)
 	}

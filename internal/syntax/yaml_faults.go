@@ -41,8 +41,8 @@ func (r *yamlReader) load() (document *yaml.Node, whole bool) {
 		if retry && whole && r.repair(at, context, message) {
 			continue
 		}
-		// A tab is covered by one space, which may not be the width that it stood for.
-		if whole && !slices.ContainsFunc(r.faults, func(f *fault) bool { return f.cause == tabIndent }) {
+		// A tab is covered by one space and a no-break space by two, which may not be the width that it stood for.
+		if whole && !slices.ContainsFunc(r.faults, func(f *fault) bool { return f.cause == tabIndent || f.cause == oddSpace }) {
 			r.report(&cause{message: "invalid YAML: " + message}, at, at+r.runeWidth(at))
 		}
 		end := r.lineStart(max(min(at, len(bytes.TrimRight(r.input, " \t\r\n"))-1), r.start))

@@ -33,6 +33,9 @@ func readConfig(path string, data []byte, options Options) *lint.Document {
 		return nil
 	}
 	doc.Secrets = secret.InDocument(doc)
+	if !told && listsTools(doc) {
+		addTools(doc)
+	}
 	return doc
 }
 
@@ -90,13 +93,16 @@ func isOurs(doc *lint.Document, told bool) bool {
 	case !told:
 		hasEntries := slices.ContainsFunc(doc.Servers, func(s *lint.Server) bool { return hosts.IsEntry(s.Node) })
 		ownFile := hosts.Proper(doc).Is(tree.Object) && !hosts.PlaceOf(doc).Shared
-		listsTools := slices.ContainsFunc(doc.Root.Get("tools").Items(), func(tool *tree.Node) bool { return tool.Is(tree.Object) })
-		return ownFile && hasEntries || (ownFile || hasEntries) && !listsTools
+		return ownFile && hasEntries || (ownFile || hasEntries) && !listsTools(doc)
 	case hosts.PlaceOf(doc).Shared:
 		return len(hosts.Groups(doc)) > 0 || slices.ContainsFunc(doc.Faults, func(f lint.Finding) bool { return f.Rule == syntax.LimitRule }) ||
 			strings.Contains(strings.ToLower(doc.File.Text), "mcp") || strings.Contains(doc.File.Text, hosts.Of(doc).Root[0])
 	}
 	return true
+}
+
+func listsTools(doc *lint.Document) bool {
+	return slices.ContainsFunc(doc.Root.Get("tools").Items(), func(tool *tree.Node) bool { return tool.Is(tree.Object) })
 }
 
 // maxServers bounds the memory that findings take.

@@ -21,7 +21,7 @@ func autoApprove() *lint.Rule {
 		Doc: "A host asks before each call unless a config says otherwise, and that question is the last defence against a model that was misled. " +
 			"`*` also covers the tools that the server adds later.\n\n" +
 			"A tool is judged by the server's saved tools (`mcpvet probe -save`), and else by its name. `readOnlyHint` is the server's own claim: " +
-			"it does not excuse a name such as `delete_lead`. The finding is info while the server is switched off. The fix takes the approval away, and is unsafe.",
+			"it does not excuse a name such as `delete_lead`. The finding is info while the server is switched off, and for VS Code's sandbox. The fix takes the approval away, and is unsafe.",
 		Bad:      example(".roo/mcp.json", "mcpServers", `"crm": {"command": "crm-mcp", "alwaysAllow": ["get_lead", "delete_lead"]}`),
 		Good:     example(".roo/mcp.json", "mcpServers", `"crm": {"command": "crm-mcp", "alwaysAllow": ["get_lead"]}`),
 		Document: onConfig(checkApprovals),
@@ -47,6 +47,15 @@ func checkApprovals(c *config) {
 		}
 		c.report(f)
 	}
+	c.each(func(e entry) {
+		sandboxed := e.Node.Get("sandboxEnabled")
+		if on, _ := sandboxed.Bool(); on && c.hostKnown() && c.host.Key(sandboxed.Key) != nil {
+			e.report(lint.Finding{
+				Span: sandboxed.Label(), Severity: lint.Info,
+				Message: fmt.Sprintf("every tool of %s runs without confirmation, held back only by the sandbox", e.subject()),
+			})
+		}
+	})
 	if all := c.doc.Root.Get("enableAllProjectMcpServers"); c.host.ID == hosts.ClaudeCode && all.Is(tree.Bool) && all.Text == "true" {
 		c.report(lint.Finding{
 			Span: all.Label(), Severity: levelIf(strings.HasSuffix(c.doc.File.Path, ".local.json"), lint.Info),

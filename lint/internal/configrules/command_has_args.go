@@ -17,7 +17,7 @@ func commandHasArgs() *lint.Rule {
 		Severity: lint.Error,
 		Summary:  "a whole command line where the host expects one executable",
 		Doc: "No shell reads `command`. The host looks for a program whose name is the whole string, blanks included, and finds none. " +
-			"A path that only has blanks in its folders is left alone. Cursor splits the string itself, so there the finding is info.\n\n" +
+			"A path that only has blanks in its folders is left alone. Cursor splits the string itself, as does Zed while `args` is empty, so there the finding is info.\n\n" +
 			"The fix splits at blanks, honours quotes, keeps backslashes and expands nothing. A line that needs a shell gets no such fix.",
 		Bad:      claudeExample(`"wiki": {"command": "wiki-mcp --stdio"}`),
 		Good:     claudeExample(`"wiki": {"command": "wiki-mcp", "args": ["--stdio"]}`),
@@ -39,7 +39,7 @@ func checkCommandHasArgs(e entry) {
 		Message: fmt.Sprintf("the command holds arguments, and %s looks for one program by that whole name, so %s does not start", e.host.Name, e.subject()),
 	}
 	switch {
-	case e.host.SplitsCommand:
+	case e.host.SplitsCommand && (len(argv) == 1 || !e.host.Variables.ShellCommand):
 		f.Severity, f.Message = lint.Info, "the command holds arguments, which "+e.host.Name+" splits off and most hosts do not"
 	case !e.hostKnown():
 		f.Severity, f.Message = lint.Warning, "the command holds arguments, and most hosts look for one program by that whole name"

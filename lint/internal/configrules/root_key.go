@@ -106,8 +106,14 @@ func moveInto(group, old *tree.Node, entries ...*tree.Node) []lint.Intent {
 	return intents
 }
 
+// unnamed is what a fix calls a server that has no name.
+const unnamed = "server"
+
 func (c *config) nameFix(node *tree.Node, root []string) []lint.Fix {
-	name := cmp.Or(node.Get("name").Str(), "server")
+	if fixes := c.nameTablesFix(node); fixes != nil {
+		return fixes
+	}
+	name := cmp.Or(node.Get("name").Str(), unnamed)
 	var value any = lint.Object{{Key: name, Value: node}}
 	if c.host.Listed {
 		value = []any{node}
@@ -116,28 +122,6 @@ func (c *config) nameFix(node *tree.Node, root []string) []lint.Fix {
 		value = nest(root, value)
 	}
 	return unsafeFix("Make it the server "+quote(name), lint.Replace{Node: node, Value: value})
-}
-
-// tableRemedy stands in for a fix in TOML, where a table has no one place to replace.
-func (c *config) tableRemedy() string {
-	if c.host.Dialect.Format != syntax.TOML {
-		return ""
-	}
-	return "Give each server a table of its own: [" + c.host.Root[0] + ".NAME]."
-}
-
-// renameTables returns the edits that change how the headers of TOML tables begin.
-func (c *config) renameTables(from, to string) []lint.Intent {
-	var edits []lint.Intent
-	offset := 0
-	for line := range strings.Lines(c.doc.File.Text) {
-		if header := strings.TrimLeft(line, " \t"); hasAnyPrefix(header, "["+from+".", "["+from+"]") {
-			start := offset + len(line) - len(header) + len("[")
-			edits = append(edits, lint.Edit{Span: tree.Span{File: c.doc.File, Start: start, End: start + len(from)}, Text: to})
-		}
-		offset += len(line)
-	}
-	return edits
 }
 
 func (c *config) moveFixes(stray, proper *tree.Node, root []string) []lint.Fix {
@@ -165,7 +149,7 @@ func (c *config) moveFixes(stray, proper *tree.Node, root []string) []lint.Fix {
 		return append(unsafeFix("Convert to "+c.host.Name+"'s form", intents...), rename...)
 	}
 	if c.host.Dialect.Format == syntax.TOML {
-		return unsafeFix("Rename the tables", c.renameTables(pathOf(stray), root[0])...)
+		return unsafeFix("Rename the tables", renameTables(c.wholeFile(), pathOf(stray), root[0])...)
 	}
 	object, depth := c.doc.Root, 0
 	for ; object.Get(root[depth]).Is(tree.Object); depth++ {

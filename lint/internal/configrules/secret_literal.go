@@ -3,6 +3,7 @@ package configrules
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
@@ -16,7 +17,7 @@ func secretLiteral() *lint.Rule {
 		Name:     "secret-literal",
 		Severity: lint.Error,
 		Summary:  "a credential written into a config",
-		Doc: "Credentials are found in `env`, `headers`, `args`, URLs and the defaults of inputs: by known token formats, by the name that they " +
+		Doc: "Credentials are found in `env`, `headers`, `args`, URLs, the defaults of inputs and comments: by known token formats, by the name that they " +
 			"stand under, and by look. The finding is info where git would not commit the file. No message or report shows the value.\n\n" +
 			"The fix puts a reference in the host's own form, or a password input in VS Code. It is unsafe: keep the value somewhere first, " +
 			"and revoke it if it was ever committed. For a file that git leaves out, it is offered only in the editor.",
@@ -39,23 +40,43 @@ func checkSecrets(pass *lint.Pass) {
 		c := configOf(pass)
 		names := &secretNames{taken: map[string]string{}, inputs: hosts.Inputs(doc)}
 		c.each(func(e entry) { e.checkSecrets(names) })
+		c.checkSecretsOutsideValues()
 		outside = []*tree.Node{hosts.Siblings(doc).Get("inputs")}
 	}
 	for _, part := range outside {
 		secret.Walk(part, func(node *tree.Node, match secret.Match) {
 			if !match.Doubtful {
-				pass.Report(secretFinding(doc, node, match))
+				pass.Report(secretInValue(doc, node, match))
 			}
 		})
 	}
 }
 
-func secretFinding(doc *lint.Document, node *tree.Node, match secret.Match) lint.Finding {
+// checkSecretsOutsideValues leaves alone the parts of a general settings file that are not about servers.
+func (c *config) checkSecretsOutsideValues() {
+	parts := hosts.Parts(c.doc)
+	secret.OutsideValues(c.doc, func(span tree.Span, match secret.Match) {
+		if match.Doubtful || c.place.Shared && !slices.ContainsFunc(parts, func(part *tree.Node) bool { return part.Span.Contains(span) }) {
+			return
+		}
+		f := secretFinding(c.doc, span, "this text", match)
+		if at := slices.IndexFunc(c.doc.Servers, func(s *lint.Server) bool { return s.Node.Span.Contains(span) }); at >= 0 {
+			f.Server = c.doc.Servers[at].Name
+		}
+		c.report(f)
+	})
+}
+
+func secretInValue(doc *lint.Document, node *tree.Node, match secret.Match) lint.Finding {
 	where := nameOf(node)
 	if node.Parent.Is(tree.Array) {
 		where = "this argument"
 	}
-	f := lint.Finding{Span: node.SpanOf(match.Start, match.End), Message: fmt.Sprintf("%s holds %s, in a file that may be committed", where, match.What)}
+	return secretFinding(doc, node.SpanOf(match.Start, match.End), where, match)
+}
+
+func secretFinding(doc *lint.Document, span tree.Span, where string, match secret.Match) lint.Finding {
+	f := lint.Finding{Span: span, Message: fmt.Sprintf("%s holds %s, in a file that may be committed", where, match.What)}
 	if doc.Uncommitted {
 		f.Severity, f.Message = lint.Info, fmt.Sprintf("%s holds %s in plain text", where, match.What)
 	}
@@ -75,10 +96,8 @@ func (e entry) checkSecrets(names *secretNames) {
 			}
 		}
 		t := cmp.Or(texts[node], text{Node: node, role: hosts.AuthRole, index: -1})
-		f := secretFinding(e.doc, node, match)
-		if node == e.host.Member(e.Node, hosts.BearerRole) {
-			f.Remedy = "This key takes the name of an environment variable: put the token there."
-		} else if f.Fixes = e.secretFix(t, match, names); f.Fixes == nil {
+		f := secretInValue(e.doc, node, match)
+		if f.Fixes = e.secretFix(t, match, names); f.Fixes == nil {
 			f.Remedy = "Keep this file out of version control, or start the server from a script that reads the secret."
 		}
 		for i := range f.Fixes {
@@ -122,6 +141,10 @@ func (e entry) secretFix(t text, match secret.Match, names *secretNames) []lint.
 	switch {
 	case !e.hostKnown():
 		return nil
+	case t.Node == e.host.Member(e.Node, hosts.BearerRole), t.Parent == e.host.Member(e.Node, hosts.EnvHeaderRole):
+		return unsafeFix(title, lint.Replace{Node: t.Node, Value: name}) // These keys take a variable's name.
+	case t.Parent == e.Node && e.host.RefusedKeys[t.Key] != "":
+		return unsafeFix(title, lint.Rename{Member: t.Node, Key: e.keyName(hosts.BearerRole)}, lint.Replace{Node: t.Node, Value: name})
 	case e.host.HasInputs():
 		id := inputID(name)
 		ask := unsafeFix("Ask for it with a password input", t.with(from, to, hosts.Input.Write(id)), e.addInput(id, true))

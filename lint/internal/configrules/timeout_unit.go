@@ -29,7 +29,7 @@ func checkTimeouts(e entry) {
 		if !ok || key == nil || key.Role != hosts.TimeoutRole {
 			continue
 		}
-		f := lint.Finding{Span: member.Span, Severity: levelIf(key.Unconfirmed, lint.Info)}
+		f := lint.Finding{Span: member.Span}
 		convert := func(to float64) {
 			f.Fixes = unsafeFix(fmt.Sprintf("Change to %.0f", to), lint.Replace{Node: member, Value: to})
 		}

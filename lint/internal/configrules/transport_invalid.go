@@ -41,6 +41,7 @@ func checkTransports(c *config) {
 		default:
 			f = cmp.Or(e.badCommand(), e.badType(), e.untyped())
 			e.checkMixedKeys()
+			e.checkSecondURL()
 		}
 		if f != nil {
 			f.Fixes = append(f.Fixes, e.convertFix()...)
@@ -73,7 +74,9 @@ func (e entry) neither(tiers func() hosts.Tiers) *lint.Finding {
 			if e.host.Dialect.Format != syntax.TOML {
 				f.Fixes = unsafeFix("Move them up", moveInto(e.Node, member, member.Children...)...)
 			} else {
-				f.Remedy = fmt.Sprintf("If the name is %[1]s.%[2]s, put it in quotes: [%[3]s.\"%[1]s.%[2]s\"].", e.Name, member.Key, e.Node.Parent.Key)
+				root, name := e.Node.Parent.Key+".", e.Name+"."+member.Key
+				f.Remedy = fmt.Sprintf("If the name is %s, put it in quotes: [%s%s].", name, root, syntax.TOMLKey(name))
+				f.Fixes = unsafeFix("Put the name in quotes", renameTables(e.wholeFile(), root+name, root+syntax.TOMLKey(name))...)
 			}
 		default:
 			continue
@@ -244,6 +247,16 @@ func (e entry) untyped() *lint.Finding {
 		f.Fixes = []lint.Fix{{Title: `Add "type": ` + quote(to[0]), Safe: evident == hosts.Stdio || slices.Equal(transports.HTTP, transports.SSE), Intents: []lint.Intent{set}}}
 	}
 	return f
+}
+
+// checkSecondURL reports a "url" that loses to another key with a different address.
+func (e entry) checkSecondURL() {
+	if lost := e.Node.Get("url"); e.hostKnown() && e.URL != nil && e.URL.Key == "httpUrl" && lost.Str() != "" && lost.Text != e.URL.Text {
+		e.report(lint.Finding{
+			Span: lost.Label(), Severity: lint.Warning, Fixes: removeFix(lost),
+			Message: fmt.Sprintf(`%s has both "url" and %q, and %s uses only the latter`, e.subject(), e.URL.Key, e.host.Name),
+		})
+	}
 }
 
 // checkMixedKeys reports the keys that a host refuses in this kind of entry.

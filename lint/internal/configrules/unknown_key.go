@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
 	"github.com/mcpvet/mcpvet/internal/suggest"
+	"github.com/mcpvet/mcpvet/internal/syntax"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -29,6 +30,8 @@ func unknownKey() *lint.Rule {
 func checkUnknownKeys(c *config) {
 	if siblings := hosts.Siblings(c.doc); !c.place.Shared {
 		checkSlips(siblings, c.host.Siblings, c.report)
+	} else if c.place.Instead != "" || c.host.ID != hosts.ClaudeCode { // ~/.claude.json has keys of its own.
+		c.checkSettingsKeys()
 	}
 	names := hosts.Names(c.host.Keys)
 	c.each(func(e entry) {
@@ -45,6 +48,20 @@ func checkUnknownKeys(c *config) {
 			}
 		}
 	})
+}
+
+// checkSettingsKeys reports slips in the keys about servers of a general settings file.
+func (c *config) checkSettingsKeys() {
+	checkSlips(c.doc.Root, c.host.Settings, c.report)
+	for _, member := range c.doc.Root.Members() {
+		meant := strings.Replace(member.Key, "McpServers", "McpjsonServers", 1)
+		if meant != member.Key && hosts.Find(c.host.Settings, meant) != nil && len(member.Items()) > 0 {
+			c.report(lint.Finding{
+				Span: member.Label(), Fixes: renameFix(member, meant, false),
+				Message: fmt.Sprintf("%s reads %s only in ~/.claude.json; in this file the key is %q", c.host.Name, quote(member.Key), meant),
+			})
+		}
+	}
 }
 
 // checkSlips reports the misspelt keys of an object whose keys may not all be known.
@@ -130,7 +147,11 @@ func (e entry) unknownMember(member *tree.Node, names []string) *lint.Finding {
 	if own := e.keyName(synonymRole(member.Key)); own != "" && e.Node.Get(own) == nil {
 		return &lint.Finding{Message: fmt.Sprintf("%s has no effect; %s calls it %q", name, e.host.Name, own), Fixes: renameFix(member, own, false)}
 	}
-	return &lint.Finding{Message: e.ignores(member), Severity: levelIf(!e.host.AllKeysKnown || isIdle(member, ""), lint.Info), Fixes: removeFix(member)}
+	f := &lint.Finding{Message: e.ignores(member), Severity: levelIf(!e.host.AllKeysKnown || isIdle(member, ""), lint.Info), Fixes: removeFix(member)}
+	if e.host.Dialect.Format == syntax.TOML {
+		f.Remedy = "A key belongs to the table above it. A general setting must stand before the first table."
+	}
+	return f
 }
 
 // synonymRole knows the words that people guess, and that no host in the table has.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/syntax"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
@@ -31,6 +32,9 @@ func checkValueTypes(c *config) {
 			c.report(m.Finding)
 		})
 	}
+	if c.place.Shared {
+		checkMembers(c.doc.Root, c.host.Settings, func(m misfit) { c.report(m.Finding) })
+	}
 	keys := c.host.Keys
 	if !c.hostKnown() { // An unknown host may give any other key a meaning of its own.
 		common := []string{"command", "args", "env", "url", "headers"}
@@ -50,7 +54,7 @@ func (c *config) checkGroupType() {
 	switch {
 	case root.Known() && !root.Is(tree.Object) && !root.Is(tree.Null) && len(c.doc.Servers) == 0 && len(c.doc.Faults) == 0:
 		c.report(lint.Finding{Span: opening(root), Message: fmt.Sprintf("the file must hold an object, not %s, so %s loads no servers", kindOf(root), c.host.Name)})
-	case !group.Known() || group.Is(tree.Null) || !c.hostKnown() || c.place.Instead != "":
+	case !group.Known() || group.Is(tree.Null) && c.host.OnInvalid == "" || !c.hostKnown() || c.place.Instead != "":
 	case c.place.Origin == lint.FromPlugin && c.place.Shared && c.host.ID == hosts.ClaudeCodePlugin: // It may list paths.
 	case c.host.Listed && !group.Is(tree.Array) && !hosts.IsEntry(group):
 		c.report(lint.Finding{
@@ -59,8 +63,9 @@ func (c *config) checkGroupType() {
 		})
 	case !c.host.Listed && !group.Is(tree.Object):
 		c.report(lint.Finding{
-			Span: opening(group), Fixes: asMap(group), Remedy: c.tableRemedy(), Severity: levelIf(group.Is(tree.Array) && len(group.Children) == 0, lint.Warning),
-			Message: fmt.Sprintf("%s reads %s as an object of servers by name, not as %s", c.host.Name, quote(group.Key), kindOf(group)),
+			Span: opening(group), Fixes: slices.Concat(asMap(group), c.nameTablesFix(group.Items()...)), Remedy: c.tableRemedy(),
+			Severity: levelIf(group.Is(tree.Null) || group.Is(tree.Array) && len(group.Children) == 0, lint.Warning),
+			Message:  fmt.Sprintf("%s reads %s as an object of servers by name, not as %s", c.host.Name, quote(group.Key), kindOf(group)),
 		})
 	}
 }
@@ -112,6 +117,8 @@ func (e entry) reportNoObject() {
 	if e.host.HasInputs() && e.Name == "inputs" {
 		f.Message = fmt.Sprintf(`"inputs" belongs beside %s, and in it is taken for a server`, quote(e.Node.Parent.Key))
 		f.Fixes = safeFix(`Move "inputs" out`, moveInto(hosts.Siblings(e.doc), e.Node, e.Node)...)
+	} else if len(e.Node.Items()) == 1 && e.host.Dialect.Format == syntax.TOML {
+		f.Fixes = e.singleTableFix(e.Node.Children[0])
 	} else if e.isStrayKey() {
 		f.Message = e.strayKeyMessage()
 	} else if hosts.IsNote(e.Name) {
@@ -136,6 +143,8 @@ func (e entry) reportMisfit(m misfit) {
 	switch {
 	case m.node == nil && (m.key.Side == hosts.Local && e.transport() != hosts.Stdio || e.host.Member(e.Node, hosts.SourceRole) != nil):
 		return
+	case m.node == nil && m.key.Name == "name" && e.Node.Parent.Is(tree.Object):
+		return // The key is the name, and the group's own fix moves it.
 	case m.node.Is(tree.Null) && e.host.OnInvalid == "" && !m.node.Parent.Is(tree.Array) && !e.isOnlyLaunch(m.node):
 		return // Some hosts write null themselves, for a value that is not set.
 	case m.unlisted, m.key.Unconfirmed, inEnv && (e.host.EnvTypesUnconfirmed || !e.hostKnown()):
@@ -145,6 +154,9 @@ func (e entry) reportMisfit(m misfit) {
 	}
 	if inEnv && e.host.Key(m.node.Key) != nil {
 		m.Remedy = fmt.Sprintf("%s is a key of the entry itself: move it out of %q.", quote(m.node.Key), m.key.Name)
+	}
+	if m.node == nil && m.key.Role == hosts.ArgsRole && e.Command != nil {
+		m.Fixes = safeFix("Add an empty list", e.prependArgs([]string{}))
 	}
 	if m.node != nil && m.node == e.Command {
 		m.Fixes = slices.Concat(e.commandFormFix(), e.convertFix())

@@ -119,6 +119,10 @@ func (e entry) checkExpanded(t text, readByShell int) {
 		case variables.EmptiesUnset && t.role == hosts.EnvRole && isAccident(t, ref):
 			f.Message = fmt.Sprintf(`%s takes the "$" in %s for the start of a variable, and cuts the value there`, e.host.Name, t.where())
 			f.Span, f.Fixes = t.SpanOf(ref.Start, ref.Start+1), unsafeFix("Protect it with a backslash", t.with(ref.Start, ref.Start, `\`))
+		case (ref.Style == hosts.EnvColon || ref.Style == hosts.BareEnv) && strings.Contains(ref.Name, ":-"):
+			name, _, _ := strings.Cut(ref.Name, ":-")
+			f.Message = fmt.Sprintf("%s has no defaults for variables, and takes this one for part of the name", e.host.Name)
+			f.Fixes = unsafeFix("Take the default away", t.with(ref.Start, ref.End, ref.Style.Write(name)))
 		case ref.Style == hosts.Defaulted && strings.Contains(ref.Default, "${") && e.isClaudeCode():
 			f.Message = `Claude Code ends a variable at the first "}", so one cannot stand in another's default`
 		case ref.Style == hosts.Braced && t.role == hosts.ArgsRole && t.index < readByShell && !e.expandsOwnArguments(t) && isLiteralVariable(e.Env.Get(ref.Name)):

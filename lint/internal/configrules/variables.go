@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/mcpvet/mcpvet/internal/hosts"
+	"github.com/mcpvet/mcpvet/internal/suggest"
 	"github.com/mcpvet/mcpvet/lint/tree"
 )
 
@@ -36,7 +37,7 @@ func looksMeant(text string, ref hosts.Reference) bool {
 	switch ref.Style {
 	case hosts.Dollar:
 		opens := ref.Start == 0 || strings.ContainsAny(text[ref.Start-1:ref.Start], " =:/")
-		return opens && isVariableName(ref.Name) && len(ref.Name) > 2 && (ref.End == len(text) || strings.ContainsAny(text[ref.End:ref.End+1], ` /\:@`))
+		return opens && isVariableName(ref.Name) && (len(ref.Name) > 2 || ref.End-ref.Start == len(text)) && (ref.End == len(text) || strings.ContainsAny(text[ref.End:ref.End+1], ` /\:@`))
 	case hosts.Percent:
 		return isVariableName(ref.Name) || strings.HasPrefix(text[ref.End:], `\`)
 	case hosts.Braced:
@@ -57,6 +58,11 @@ func (c *config) inHostStyle(role hosts.Role, ref hosts.Reference) string {
 	variables := &c.host.Variables
 	if !variables.ExpandsIn(role) {
 		return ""
+	}
+	for _, builtin := range variables.Builtins {
+		if ref.Style == hosts.Braced && suggest.Fold(builtin.Name) == suggest.Fold(ref.Name) && !isVariableName(ref.Name) {
+			return hosts.Braced.Write(builtin.Name)
+		}
 	}
 	switch {
 	case ref.Style == hosts.Builtin:
