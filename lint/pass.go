@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/mcpvet/mcpvet/lint/tree"
 	"github.com/mcpvet/mcpvet/traits"
@@ -38,12 +39,43 @@ type countKey struct {
 func newPass(doc *Document, settings *Settings) *Pass {
 	return &Pass{
 		Document: doc, Settings: settings, scopes: newScopes(settings), mask: newMasker(doc.Secrets),
-		traits: make(map[traitsKey]*traits.Traits, len(doc.Tools)), counts: map[countKey]int{},
+		traits: map[traitsKey]*traits.Traits{}, counts: map[countKey]int{},
 	}
 }
 
-// run takes one server or tool at a time through all rules, while its nodes are in the processor's cache.
+// A long list of tools is checked in parts, side by side. Their number does not depend on the machine, so neither does the result.
+const manyTools, parts = 200, 4
+
 func (p *Pass) run(rules []*Rule) {
+	tools := p.Document.Tools
+	if len(tools) < manyTools {
+		p.checkDocument(rules)
+		p.checkTools(rules, tools)
+		return
+	}
+	var passes []*Pass
+	var workers sync.WaitGroup
+	panics := make(chan any, parts)
+	for part := range slices.Chunk(tools, len(tools)/parts+1) {
+		pass := newPass(p.Document, p.Settings)
+		passes = append(passes, pass)
+		workers.Go(func() {
+			defer func() { panics <- recover() }()
+			pass.checkTools(rules, part)
+		})
+	}
+	p.checkDocument(rules)
+	workers.Wait()
+	for _, pass := range passes {
+		// A rule's panic belongs to the caller, who may recover from it.
+		if cause := <-panics; cause != nil {
+			panic(cause)
+		}
+		p.findings = append(p.findings, pass.findings...)
+	}
+}
+
+func (p *Pass) checkDocument(rules []*Rule) {
 	doc := p.Document
 	p.scope = p.scopes.of(doc.File)
 	for _, p.rule = range rules {
@@ -64,7 +96,11 @@ func (p *Pass) run(rules []*Rule) {
 		}
 	}
 	p.server = nil
-	for _, p.tool = range doc.Tools {
+}
+
+// checkTools takes one tool at a time through all rules, while its nodes are in the processor's cache.
+func (p *Pass) checkTools(rules []*Rule, tools []*Tool) {
+	for _, p.tool = range tools {
 		p.scope = p.scopes.of(p.subjectSpan().File)
 		for _, p.rule = range rules {
 			if p.rule.Tool != nil {
@@ -127,7 +163,7 @@ func (p *Pass) Report(f Finding) {
 	} else if count > maxFindings {
 		// It names no subject, so that what silences the others does not hide the cut.
 		f = Finding{Rule: f.Rule, Severity: f.Severity, Span: f.Span,
-			Message: fmt.Sprintf("there are over %d findings of this rule, and those from here on are left out", maxFindings)}
+			Message: fmt.Sprintf("there are over %d findings of this rule, and some from here on are left out", maxFindings)}
 	}
 	f.Message, f.Remedy = p.fitToShow(f.Message), p.fitToShow(f.Remedy)
 	f.Fixes = slices.Clone(f.Fixes)
@@ -142,7 +178,7 @@ func (p *Pass) Report(f Finding) {
 const (
 	// maxMessage bounds a message in bytes, whatever it quotes.
 	maxMessage = 1000
-	// maxFindings bounds the findings of one rule and level in a document, and so the memory that they take.
+	// maxFindings bounds the findings of one rule and level in a pass, and so the memory that they take.
 	maxFindings = 20_000
 )
 

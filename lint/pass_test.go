@@ -20,3 +20,29 @@ func TestAFloodIsCutAndHidesNoError(t *testing.T) {
 		t.Errorf("%d findings, from %q to %q", len(findings), first.Message, last.Message)
 	}
 }
+
+func manyToolDocument() *Document {
+	doc := &Document{Kind: ToolList, File: &tree.File{}}
+	for i := range manyTools + 1 {
+		doc.Tools = append(doc.Tools, &Tool{Name: &tree.Node{Span: tree.Span{File: doc.File, Start: i}}})
+	}
+	return doc
+}
+
+func TestEachOfManyToolsIsCheckedOnce(t *testing.T) {
+	each := &Rule{Name: "each", Tool: func(pass *Pass, _ *Tool) { pass.Report(Finding{}) }}
+	findings := (&Linter{Rules: []*Rule{each}}).Check(manyToolDocument())
+	if len(findings) != manyTools+1 || findings[manyTools].Span.Start != manyTools {
+		t.Errorf("%d findings for %d tools", len(findings), manyTools+1)
+	}
+}
+
+func TestAPanicAmongManyToolsReachesTheCaller(t *testing.T) {
+	defer func() {
+		if cause := recover(); cause != "broken" {
+			t.Errorf("recovered %v", cause)
+		}
+	}()
+	broken := &Rule{Name: "broken", Tool: func(*Pass, *Tool) { panic("broken") }}
+	(&Linter{Rules: []*Rule{broken}}).Check(manyToolDocument())
+}

@@ -1,6 +1,7 @@
 package lint
 
 // Rule is one check with its documentation. Any of its three functions may be nil.
+// They may be called from several goroutines at once.
 type Rule struct {
 	// Name is lower case with hyphens, and names the fault.
 	Name string

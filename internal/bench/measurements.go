@@ -85,9 +85,7 @@ func (b *bench) mcpvet(dir string) func() sample {
 func (b *bench) config() []row {
 	// The peer finds nothing wrong with the generated servers, so one more has a type that does not exist.
 	b.file("config/.mcp.json", bytes.Replace(workload.Config(5), []byte(`"http"`), []byte(`"web"`), 1))
-	ours, theirs := b.compare(b.mcpvet("config"), func() sample {
-		return process(b.path("config"), 2, b.peer("claudelint"), "validate-mcp")()
-	})
+	ours, theirs := b.compare(b.mcpvet("config"), process(b.path("config"), foundFaults, b.peer("claudelint"), "validate-mcp"))
 	return []row{{"`mcpvet` on one config", fmt.Sprintf("%.0f times faster than `claudelint validate-mcp` (%v, %v)", theirs.times(ours), ours, theirs),
 		"40 times", theirs.times(ours) >= 40}}
 }
