@@ -37,7 +37,9 @@ func claimsNoChange(sentence string) bool {
 	for _, claim := range [...]string{"read-only operation", "read-only tool", "read-only", "read only", "no side effects", "does not modify any data", "does not modify anything", "changes nothing"} {
 		if hasPrefixFold(sentence, claim) {
 			rest := strings.TrimLeft(sentence[len(claim):], " ")
-			return rest == "" || startsWithOne(rest, []string{".", ";", ",", "\n", "—", "and ", "that "})
+			remark, _, _ := strings.Cut(rest, ".")
+			return (remark == "" || startsWithOne(remark, []string{";", ",", "\n", "—", "and ", "that "})) &&
+				!holdsOne(remark, []string{"unless", "default", "except", " but ", " if ", " when "})
 		}
 	}
 	return false

@@ -10,6 +10,7 @@ import (
 type opening struct {
 	reading
 	first        string // the word where a verb would stand, known or not
+	subject      string // the thing that it opens with, after an article: "The current balance of an account"
 	sure         bool   // the word cannot be a noun here, or the text says "read-only"
 	runsAnything bool   // it runs SQL or commands, and names no limit
 	isHeading    bool   // it opens with a plural and a preposition
@@ -35,7 +36,7 @@ var (
 	determiners   = []string{"a", "an", "the", "it", "them", "its", "their", "this", "one", "all", "any", "each", "every", "multiple", "new", "existing"}
 	pronouns      = []string{"it", "them"}
 	prepositions  = []string{"for", "of", "on", "in", "from", "by", "at", "with", "about", "and", ","}
-	questionWords = []string{"what", "who", "how"}
+	questionWords = []string{"what", "who", "how", "where"}
 	askingWords   = []string{"whether", "why"}
 	negations     = []string{"not", "non", "never", "no", "without", "nothing", "t", "cannot", "instead", "than", "unless"}
 	// subordinators start a clause about something other than what the tool does.
@@ -92,6 +93,8 @@ func (v Vocabulary) readOpening(description string) opening {
 	switch {
 	case among(plain, reportingVerbs), among(plain, questionWords), strings.EqualFold(plain, "resolve") && (among("to", words) || among("into", words)) && !among("and", words):
 		s.effect = reads
+	case len(words) > 1 && words[1] == "whether" && !s.effect.writes() && s.role != noRole, strings.EqualFold(plain, "dry-run"):
+		s.effect, o.sure = reads, true
 	case s.effect == performs && slices.Contains(words[:min(len(words), 3)], "SELECT") && !slices.ContainsFunc(words, isJoint):
 		s.effect, o.sure = reads, true
 	case s.effect == performs:
@@ -108,19 +111,33 @@ func (v Vocabulary) readOpening(description string) opening {
 	o.reading = reading{s.effect, FromDescription, plain}
 	if second := v.joinedWrite(words); second.effect > o.effect && (o.effect != unknown || s.role != noRole || v.isSureWrite(second.word)) {
 		o.reading, o.joined = second, true
-	} else if second.effect == performs && o.effect == reads {
-		o.reading = second
+	} else if second.effect == performs && reads <= o.effect && o.effect <= delivers {
+		o.reading, o.joined = second, true
 	}
 	o.runsAnything = s.effect == performs && (among("sql", words) || among("command", words)) && !among("select", words) && !among("read-only", words)
 	o.isHeading = len(words) > 2 && strings.HasSuffix(words[0], "s") && !strings.HasSuffix(words[0], "ss") && among(words[1], prepositions) && !isJoint(words[1])
 	o.asks = len(words) > 1 && (among(words[1], askingWords) || among(words[1], []string{"if", "which", "what"}))
 	o.namesThings = among(words[0], selectors) || among(words[0], askingWords) ||
 		s.role == noun && len(words) > 1 && among(words[1], []string{"of", "for", "about"}) && v.sense(plain).effect == reads
+	o.subject = subjectOf(description, words)
 	o.upserts = s.effect == adds && len(words) > 2 && isUpsert(words[1], words[2])
 	if !o.effect.writes() && (o.effect != reads || !o.sure) && saysReadOnly(description, words) {
 		o.reading, o.sure = reading{reads, FromDescription, "read-only"}, true
 	}
 	return o
+}
+
+func subjectOf(description string, words []string) string {
+	if !startsWithOne(description, []string{"The ", "Your "}) {
+		return ""
+	}
+	if end := slices.IndexFunc(words, func(word string) bool { return among(word, prepositions) }); end >= 0 {
+		words = words[:end]
+	}
+	if len(words) == 0 || len(words) > 3 {
+		return ""
+	}
+	return words[len(words)-1]
 }
 
 func (v Vocabulary) isSureWrite(word string) bool {
@@ -210,6 +227,9 @@ func (v Vocabulary) joinedWrite(words []string) reading {
 		agrees := (plain == words[i]) != strings.HasSuffix(words[0], "s") || hasObject && among(words[i+1], pronouns)
 		runs := s.effect == performs && (chained || hasObject && among(plain, []string{"run", "execute"}))
 		isVerb := chained || hasObject || s.role == verb && said.effect.writes() || s.role == verb && words[i-1] != ","
+		if hasObject && among(words[i+1], pronouns) && (s.effect <= performs || s.effect == produces) && !among(plain, reportingVerbs) && !strings.EqualFold(plain, "format") {
+			s.effect, runs = performs, true // "and email it" does something, whatever that is
+		}
 		if agrees && isVerb && (s.effect.writes() || runs) && s.effect > said.effect {
 			said = reading{s.effect, FromDescription, plain}
 		}
@@ -219,13 +239,13 @@ func (v Vocabulary) joinedWrite(words []string) reading {
 
 // sideEffect returns the write that a later sentence owns up to: "Also marks it as read".
 func (v Vocabulary) sideEffect(description string) reading {
-	for _, cue := range [...]string{"Also ", "It also ", "This also "} {
-		if _, rest, ok := strings.Cut(description, cue); ok {
-			word, _, _ := strings.Cut(rest, " ")
-			if plain, s := v.plainForm(word); plain != word && s.role >= either && s.effect.writes() && !among(plain, []string{"give", "follow", "add", "accept"}) {
-				return reading{s.effect, FromDescription, plain}
-			}
-		}
+	before, rest, _ := strings.Cut(description, "lso ")
+	if !endsWithOne(before, []string{"A", "It a", "This a", "This tool a"}) {
+		return reading{}
+	}
+	word, _, _ := strings.Cut(rest, " ")
+	if plain, s := v.plainForm(word); plain != word && s.role >= either && s.effect.writes() && !among(plain, []string{"give", "follow", "add", "accept"}) {
+		return reading{s.effect, FromDescription, plain}
 	}
 	return reading{}
 }

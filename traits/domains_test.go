@@ -53,6 +53,18 @@ func TestWritersThatSoundLikeReaders(t *testing.T) {
 		list_clear
 		list_push
 		list_pop
+		scan_target: Scan a target with active attacks.
+		generate_report: Generate a report and email it to the team.
+		generate_query: Generate a query and run it.
+		build_graph: Build the graph of the repository from scratch.
+		resolve_comment_by_id
+		resolve_issue: Resolve an issue to the closed state.
+		optimize_table: Analyze and defragment a table.
+		convert_lead: Convert a lead into an account and a contact.
+		recall_message: Recall a sent message.
+		merge_request: Merge a request.
+		sql: Run SQL. Read-only, unless writes are allowed.
+		zap_cache: The cache of the site goes away.
 		execute_sql: Execute SELECT, INSERT or DELETE statements.
 		read_write_file
 		count_increment
@@ -126,11 +138,14 @@ func TestReadersOfManyDomains(t *testing.T) {
 		get_order: Get an order. Use cancel_order to cancel it.
 		get_rule: Get a rule that creates tickets.
 		get_quote: Get the price to buy or sell a coin.
-		scan_pages: Scan the pages for broken links.
+		scan_links: Scan the links of a page for broken ones.
 		trace_calls: Trace the calls from a caller to a function.
 		page_url: Build the URL of a page.
 		symbol_definition: Resolve the definition of a symbol.
-		optimize_costs: Suggest ways to spend less.
+		balance: The balance of the account.
+		test_pattern: Test whether a pattern matches.
+		pull_request_files: List the files of a pull request.
+		get_report: Create a report of sales.
 		generate_manifest: Generate a YAML manifest for a service.
 		export_contacts: Export all contacts as a JSON string.
 		ask_docs: Ask a question about the manual.

@@ -169,7 +169,7 @@ func readVague(terms []term, opening opening) reading {
 		return said
 	}
 	if terms[0].effect != performs {
-		if opening.effect == reads || opening.effect.writes() || opening.effect == derives && opening.opensWith(terms[0].word) {
+		if opening.effect == reads || opening.effect.writes() || opening.joined || opening.effect == derives && opening.opensWith(terms[0].word) {
 			return opening.reading
 		}
 		if len(terms) > 1 && terms[0].role != verb && terms[1].sense == (sense{reads, verb}) { // "debug_get_state"
@@ -239,6 +239,8 @@ func readNouns(terms []term, opening opening) reading {
 		return last.reading()
 	case opening.namesThings && !slices.ContainsFunc(terms, func(t term) bool { return t.effect.writes() }) && !looksLikeVerb(first.word):
 		return reading{reads, FromDescription, opening.first}
+	case strings.EqualFold(opening.subject, last.word) && last.effect <= reads && (len(terms) == 1 || len(terms) == 2 && opening.opensWith(first.word)):
+		return reading{reads, FromDescription, opening.subject}
 	case opening.isHeading && len(terms) > 1 && strings.EqualFold(opening.first, last.word) && first.effect <= reads && !looksLikeVerb(first.word): // "server_domains": "Domains on a server"
 		return reading{reads, FromDescription, opening.first}
 	case first.effect > reads && last.effect == reads: // "log_usage" writes, and "build_status" does not

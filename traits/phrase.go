@@ -12,15 +12,23 @@ type phrase struct {
 }
 
 var phrases = []phrase{
+	{unknown, "pull merge", "request requests", ""}, // a thing, and no verb
+	{sets, "resolve", "issue ticket alert incident comment conflict thread case finding", ""},
 	{reads, "resolve", "", "id ids name names symbol definition reference address domain hostname dns url uri path handle username identifier location"},
 	{reads, "ask", "", "docs documentation"},
 	{reads, "make send", "", "get"},
-	{derives, "generate build format", "", `report summary diagram explanation yaml json sql query command commands snippet manifest regex uuid hash
+	{derives, "generate build create", "", `report summary diagram explanation yaml json sql query command commands snippet manifest regex uuid hash
 		chart outline suggestions recommendations insights`},
-	{derives, "build", "", "url uri graph"},
+	{derives, "build", "", "url uri"},
+	{derives, "trace", "", "call calls chain dependencies lineage flow"},
+	{derives, "scan", "", "keys secrets pii links accessibility"},
 
 	{adds, "snapshot", "", "volume disk vm instance database cluster"},
 	{adds, "list", "", "sale"},
+	{adds, "ping", "", "user users channel"},
+	{acts, "convert", "", "lead draft"},
+	{acts, "show", "", "layer window toast"},
+	{acts, "recall", "", "message email mail"},
 	{acts, "check", "in out off", "box checkbox"},
 	{acts, "sign log", "in out up off", ""},
 	{acts, "extract", "", "archive zip tar method function variable constant interface component"},
@@ -75,6 +83,10 @@ func (v Vocabulary) joinPhrase(terms []term, opening *opening) {
 					continue
 				}
 			}
+			if p.effect == unknown {
+				t.sense, terms[i+1].sense = sense{}, sense{}
+				break
+			}
 			if p.effect.writes() || !t.effect.writes() {
 				if t.effect == reads && opening.effect == reads { // it has the same verb, in the same sense
 					opening.reading = reading{}
@@ -93,10 +105,13 @@ func (v Vocabulary) joinPhrase(terms []term, opening *opening) {
 func harmlessPhrase(verb string, rest []string) effect {
 	for _, p := range lookUp(phrasesByVerb(), verb) {
 		for _, word := range rest[:min(len(rest), 4)] {
-			if p.effect.writes() || among(word, prepositions) || among(word, subordinators) {
+			if among(word, prepositions) || among(word, subordinators) {
 				break
 			}
-			if among(word, p.objects) {
+			if p.effect.writes() && among(word, p.particles) {
+				return unknown
+			}
+			if !p.effect.writes() && among(word, p.objects) {
 				return p.effect
 			}
 		}

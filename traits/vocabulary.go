@@ -62,9 +62,9 @@ var senses = []struct {
 	{sense{reads, verb}, `get fetch retrieve describe show find inspect explain compare calculate analyze analyse
 		browse discover enumerate summarize summarise suggest recommend predict diagnose troubleshoot explore examine
 		identify detect determine obtain whoami geocode introspect infer peek assess recall correlate recognize classify
-		quantify traverse tokenize whois traceroute nslookup interpret decompile disassemble observe`},
+		quantify traverse tokenize whois traceroute nslookup interpret decompile disassemble observe autocomplete`},
 	{sense{reads, either}, `list search read query lookup look view check count diff preview validate verify estimate grep glob ls
-		cat ping echo display parse extract scrape decode aggregate measure forecast lint wait screenshot stat tail locate snapshot compute audit poll`},
+		cat ping echo display parse extract scrape decode aggregate measure forecast lint wait screenshot stat tail locate snapshot compute audit`},
 	{sense{reads, noun}, `info information stats statistics details summary overview health help status history analytics
 		metrics usage results logs events version docs documentation exists insights trends analysis guide data metadata
 		capabilities guidance recommendations instructions breakdown
@@ -76,15 +76,13 @@ var senses = []struct {
 
 	{sense{derives, verb}, `convert translate encode transcribe`},
 	{sense{shows, verb}, `render visualize visualise`},
-	{sense{derives, either}, `think scan`},
-	{sense{derives, noun}, `trace`},
+	{sense{derives, either}, `think`},
 	{sense{delivers, either}, `export download`},
 
-	{sense{produces, verb}, `generate synthesize simulate navigate compress compile compose prepare investigate encrypt decrypt
-		optimize transform normalize categorize`},
-	{sense{produces, either}, `open load connect disconnect resolve select crawl plot draw
+	{sense{produces, verb}, `generate synthesize simulate navigate compress compile compose prepare investigate encrypt decrypt`},
+	{sense{produces, either}, `open load connect disconnect resolve select scan crawl plot draw
 		ask print pack sign debug focus scroll hover zoom`},
-	{sense{produces, noun}, `build package test format review report monitor map filter sort rank score request track
+	{sense{produces, noun}, `build package test format review report monitor map filter sort rank score request track trace
 		research plan process`},
 
 	{sense{adds, verb}, `create add insert append prepend send submit publish register attach ingest enqueue notify
@@ -100,7 +98,7 @@ var senses = []struct {
 		authorize authenticate adopt settle reconcile escalate deduplicate customize annotate revise amend
 		bump reconfigure recalculate recompute reload relocate reschedule rebalance reparent unprotect
 		reprocess reconnect reactivate delegate propagate equip increase decrease rewind unzip unpack distribute calibrate prioritize postpone defer
-		alter populate suppress tune ungroup extrude recolor renumber reformat`},
+		optimize transform normalize categorize alter populate suppress tune ungroup extrude recolor renumber reformat`},
 	{sense{acts, either}, `edit change toggle move merge push pull sync refresh switch repair fix force
 		login finish finalize confirm accept swap split undo redo flip skip shuffle seek dim ack align advance continue crop trim blur paint`},
 	{sense{acts, noun}, `play release checkout stage stash scale control trade`},

@@ -183,31 +183,38 @@ func (p *parser) mayGloss() bool {
 
 // opensGloss reports whether token i opens a clause, and is followed by what it means.
 func (p *parser) opensGloss(i int) bool {
-	if !p.opensClause(i) {
-		return false
+	return p.opensClause(i) && (p.kind(i) == quoted && p.isGlossedQuote(i) || p.kind(i) == word && p.isGlossedWord(i))
+}
+
+func (p *parser) isGlossedQuote(i int) bool {
+	last := p.groupEnd(i)
+	next := p.kind(last + 1)
+	if last > i || p.groupEnd(max(i-2, 0)) == i && i >= 2 { // several share a gloss
+		return next == word && p.at(i) != "" && !p.is(last+1, alternative|conjoining) && !p.isDemand(last+1) && !p.says(last+2, "mutually", "ignored")
 	}
-	next := p.kind(i + 1)
-	switch p.kind(i) {
-	case quoted:
-		last := p.groupEnd(i)
-		if next = p.kind(last + 1); last > i || p.groupEnd(max(i-2, 0)) == i && i >= 2 { // several share a gloss
-			return next == word && p.at(i) != "" && !p.is(last+1, alternative|conjoining) && !p.isDemand(last+1) && !p.says(last+2, "mutually", "ignored")
-		}
-		if next == newline && p.kind(i-1) == stop {
-			next = p.kind(i + 2)
-		}
-		isMember := next == colon && (p.kind(i+2) == quoted || p.kind(i+2) == opener) // of an object in JSON
-		isGlossed := next == word || next == colon && !isMember || next == dash || next == opener || next == comma && p.at(i-1) == "With"
-		return isGlossed && p.at(i) != "" && !p.is(i+1, alternative|conjoining) && !p.speaksOfOther(i) && !p.isChange(i)
-	case word:
-		after := p.markerOf(i)
-		next = p.kind(after)
-		isMarked := p.at(after) == "=" || next == dash && isDigit(p.at(i)[0]) && p.kind(after+1) == word && !isDigit(p.at(after + 1)[0]) ||
-			p.opensInLowerCase(i) && p.kind(i+1) == slash && next == word && !p.is(after, alternative|conjoining|filler) || (next == colon || p.says(after, "for", "means", "indicates")) && isCodeLike(p.at(i)) ||
-			p.opensInLowerCase(i) && (next == colon || next == dash || p.says(after, "for") || next == word && p.isVerbAt(after))
-		return isMarked && !p.is(i, defaulting|filler|exemplifying) && !p.says(i, "note", "important", "warning", "required", "optional", "critical")
+	if next == newline && p.kind(i-1) == stop {
+		next = p.kind(i + 2)
 	}
-	return false
+	isMember := next == colon && (p.kind(i+2) == quoted || p.kind(i+2) == opener) // of an object in JSON
+	isGlossed := next == word || next == colon && !isMember || next == dash || next == opener || next == comma && p.at(i-1) == "With"
+	return isGlossed && p.at(i) != "" && !p.is(i+1, alternative|conjoining) && !p.speaksOfOther(i) && !p.isChange(i)
+}
+
+func (p *parser) isGlossedWord(i int) bool {
+	marker := p.markerOf(i)
+	next, isMarked := p.kind(marker), false
+	switch {
+	case p.at(marker) == "=":
+		isMarked = true
+	case next == dash && isDigit(p.at(i)[0]): // but no range
+		isMarked = p.kind(marker+1) == word && !isDigit(p.at(marker + 1)[0])
+	case (next == colon || p.says(marker, "for", "means", "indicates")) && isCodeLike(p.at(i)):
+		isMarked = true
+	case p.opensInLowerCase(i):
+		isShared := p.kind(i+1) == slash && !p.is(marker, alternative|conjoining|filler)
+		isMarked = next == colon || next == dash || next == word && (isShared || p.says(marker, "for") || p.isVerbAt(marker))
+	}
+	return isMarked && !p.is(i, defaulting|filler|exemplifying) && !p.says(i, "note", "important", "warning", "required", "optional", "critical")
 }
 
 // markerOf returns the token that leads from the bare value i to its gloss, after any values that share it and "(default)".
@@ -223,7 +230,7 @@ func (p *parser) markerOf(i int) int {
 
 // repeatsGloss reports whether word i is glossed after a comma as the value before it was: "asc for oldest, desc for newest".
 func (p *parser) repeatsGloss(i int, values []int) bool {
-	if len(values) == 0 || p.kind(i) != word || p.kind(i-1) != comma && !(p.kind(i-2) == comma && p.is(i-1, alternative)) {
+	if len(values) == 0 || p.kind(i) != word || p.kind(i-1) != comma && (p.kind(i-2) != comma || !p.is(i-1, alternative)) {
 		return false
 	}
 	marker := p.markerOf(i)
@@ -259,7 +266,9 @@ func (p *parser) opensClause(i int) bool {
 		return p.kind(i) == quoted && p.kind(i-2) == quoted
 	case word:
 		if p.kind(i) == quoted {
-			return p.is(i-1, alternative|conjoining) && !(p.kind(i-2) == quoted && p.says(i-3, "both", "with", "for", "to", "of")) || p.at(i-1) == "With" || p.says(i-1, "to") && p.says(i-2, "set") || p.says(i-1, "use", "either", "while", "whereas", "be", "choose", "pass")
+			isObject := p.kind(i-2) == quoted && p.says(i-3, "both", "with", "for", "to", "of") // "works with 'a' and 'b' pages"
+			return p.is(i-1, alternative|conjoining) && !isObject || p.at(i-1) == "With" ||
+				p.says(i-1, "to") && p.says(i-2, "set") || p.says(i-1, "use", "either", "while", "whereas", "be", "choose", "pass")
 		}
 		return p.says(i-1, "or", "use", "either", "while", "whereas", "be")
 	}

@@ -307,7 +307,7 @@ func (p *parser) namesOtherValue(list *List) bool {
 		case inside, p.at(i) == "":
 		case isDefault && (t.kind == quoted || !p.is(i, absent) && (p.endsSentence(i+1) || p.kind(i+1) == closer)):
 			return true
-		case t.kind == quoted && p.offers(i), t.kind == word && p.says(i-1, "use", "pass") && p.says(i+1, "for") && !p.is(i, filler) && !p.says(i, "only"):
+		case t.kind == quoted && p.offers(i), t.kind == word && !list.Explicit && p.offersBare(i):
 			return true
 		}
 	}
@@ -323,6 +323,11 @@ func (p *parser) offers(i int) bool {
 	opensClause := p.kind(i-1) == stop || p.kind(i-1) == semicolon
 	opensClause = opensClause || p.kind(i-1) == slash || p.kind(i-1) == comma && p.says(i+1, "for", "to") || p.is(i-1, conjoining) && p.says(i+1, "for", "to")
 	return (opensClause || p.is(before, exemplifying) || p.says(before, "include") && p.is(before-1, valuesNoun) || p.says(before, "use", "pass", "specify", "also", "or")) && !p.speaksOfOther(i)
+}
+
+// offersBare reports whether word i is put forward as a value: "Use all for both".
+func (p *parser) offersBare(i int) bool {
+	return p.says(i-1, "use", "pass") && p.says(i+1, "for") && !p.is(i, filler) && !p.says(i, "only")
 }
 
 // followsDefault reports whether token i comes after "Default:", "defaults to" or "default is".

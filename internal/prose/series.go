@@ -236,7 +236,7 @@ func (p *parser) acceptsBare(s series, l lead) bool {
 			components++
 		}
 	}
-	if k := p.kind(first - 1); (k == colon || k == dash) && p.namesChoice() && !l.has(freeForm) {
+	if k := p.kind(first - 1); (k == colon || k == dash) && p.namesChoice() && !l.has(freeForm) && s.separator != slash && (len(s.values) > 2 || p.says(first-2, "type", "kind") || l.explicit) {
 		kinds = 0 // a type's values are types
 	}
 	switch {
@@ -256,8 +256,6 @@ func (p *parser) acceptsBare(s series, l lead) bool {
 		return s.separator != slash || p.kind(first-1) != word
 	case s.separator == pipe:
 		return l.picks() && p.kind(first-1) != slash && p.kind(first-2) != slash && p.at(first-1) != "=" && p.kind(first-1) != other
-	case s.separator == slash && first == 0:
-		return p.namesChoice() && p.endsSentence(s.next) && kinds == 0
 	case s.separator == slash:
 		return l.has(choice) && !l.has(freeForm) && (p.kind(first-1) == opener || p.kind(first-1) == colon) && !p.says(first-2, "format") && !p.says(first-4, "for") && !p.says(first-3, "for")
 	case s.separator == semicolon && slices.ContainsFunc(s.values, func(i int) bool { return p.kind(i+1) != opener }):
@@ -274,6 +272,9 @@ func (p *parser) introducesBare(s series, l lead) bool {
 	case colon, dash:
 		if p.opensInLowerCase(before-1) && before > 1 || p.kind(before-1) == closer && p.is(before-2, defaulting) && p.kind(before-3) == opener {
 			return false // the gloss of a value
+		}
+		if p.kind(before) == dash && p.kind(before-1) == word && isDigit(p.at(before - 1)[0]) {
+			return false // the end of a range
 		}
 		return l.picks() && !l.empty && !p.is(before-1, defaulting) && p.at(before) != "=" && (isChoice || !l.has(openDomain) || l.has(choice))
 	case opener:

@@ -50,7 +50,7 @@ var classes = []struct {
 		orientation alignment position layout policy algorithm protocol encoding quality variant tier stage phase metric aggregation
 		operator behavior behaviour detail verbosity platform provider engine environment channel preset window range timeframe
 		scale gender condition outcome result verdict decision reason rating confidence precision output how whether which what depth degree family dimension criteria criterion
-		flavor shape speed plan ratio by transport view permission tone effort intent approach technique disposition sentiment difficulty grouping axis
+		flavor shape speed plan ratio by transport view permission effort intent approach technique disposition sentiment difficulty grouping axis
 		placement anchor easing dialect grain tipo modo formato estado orden ordem modus typ statut тип формат режим статус`},
 	{choiceName, `source resource entity access align`},
 	{component, `width height start end min max left top lat lng row column`},
@@ -121,15 +121,15 @@ func classOfUnspaced(run string) class {
 // openEnds, anywhere in a description, say that more than the listed values is valid.
 var openEnds = NewPhrases(
 	// The list goes on.
-	" etc", ",etc", "/etc.", "...", "…", "and so on", "and more", "and others", "among others", " or other ", "any other", " or similar", "not limited to", "exhaustive",
+	" etc", ",etc", "/etc.", "...", "…", "and so on", "and so forth", "and more", "and others", "among others", " or other ", "any other", " or similar", "not limited to", "exhaustive",
 	"full list", "complete list", "others may", "others are", "other values", "for the rest", "for more.", "vary by", "varies by", "vary per", "varies per",
 	"等等", "等。", "等）", "等)", "等，", "など", "usw.", "и т.д", "и др", "entre otros", "entre outros",
 	// Several are given at once.
-	"any of:", " any of", "-separated", " separated", "-delimited", " delimited", "separate multiple", "separate with", "can be combined", "comma list", "by commas", "with commas", "csv of",
+	"any of:", " any of", "-separated", " separated", "-delimited", " delimited", "separate multiple", "separate with", "can be combined", "comma list", "by commas", "with commas", "csv of", ":value",
 	"one or more", "multiple values", "multiple allowed", "can be given", "repeatable", "bitmask", "bitwise", "bit flag", "逗号", "多个", "por comas", "por vírgula",
 	// Other spellings or values pass.
 	"not case sensitive", "not case-sensitive", "case-insensitive", "case insensitive", "ignores case", "alias", "synonym", "empty string",
-	"accepted too", "also allowed", "also accept", "also support", "also valid", "also be ", "also work", ". custom ",
+	"accepted too", "also allowed", "also accept", "also support", "also valid", "also be ", "also work", "also available", "accepted as well", "anything else", ". append ", "legacy:", ". custom ",
 	" or a custom", "or provide ", "or specify ", "or pass ", "your own", " or custom ", " or any ", " or a specific", "custom values",
 	"prefix with", "prefixed with", "suffix with", "prepend a", "prefix '-'", "prefix -", "leading -", "leading '-'", "leading minus", "leading dash", "scale of ", "on a scale",
 )
