@@ -125,7 +125,7 @@ func outline(listing string) map[string]any {
 		members, _ := tool.Value().(map[string]any)
 		delete(members, "_meta")
 		if schema, ok := members["inputSchema"].(map[string]any); ok {
-			maps.DeleteFunc(schema, func(_ string, v any) bool { return fmt.Sprint(v) == "[]" || fmt.Sprint(v) == "map[]" })
+			maps.DeleteFunc(schema, func(_ string, v any) bool { return fmt.Sprint(v) == "map[]" })
 		}
 		tools[tool.Get("name").Str] = members
 	}

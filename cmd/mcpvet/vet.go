@@ -70,7 +70,7 @@ func reportWhenImported(configPath string) error {
 		return fmt.Errorf("%s: %w", configPath, err)
 	}
 	module := config.Module
-	inModule := config.ModulePath != "" && config.ModuleVersion == "" || module != nil && module.Path != "" && module.Version == "" //nolint:staticcheck // Go 1.26 sets only these.
+	inModule := config.ModulePath != "" && config.ModuleVersion == "" || module != nil && module.Path != "" && module.Version == ""
 	if !config.VetxOnly || !inModule || isVettedWithTests(&config) || json.Unmarshal(data, &members) != nil {
 		return nil
 	}

@@ -58,7 +58,7 @@ func (m *Machine) make(f *frame, n *ir.Node, args []Value) Value {
 		filler := &Unknown{Typed: Typed{elem}, Why: "lies in a list of unknown length", At: at, filler: true}
 		return &List{Typed: Typed{t}, At: at, Items: []Item{{Many: true, cell: m.newCell(filler)}}}
 	}
-	return &Unknown{Typed: Typed{t}, NonZero: true, At: at}
+	return &Unknown{Typed: Typed{t}, NonZero: true, At: at, madeInCall: m.calling}
 }
 
 func (m *Machine) copy(to, from Value) {

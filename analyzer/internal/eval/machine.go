@@ -105,9 +105,6 @@ func New(program *ir.Program, world World) *Machine {
 // Ran reports whether the function has been entered.
 func (m *Machine) Ran(fn *ir.Func) bool { return m.ran[fn] }
 
-// Steps returns how many steps the machine has taken.
-func (m *Machine) Steps() int { return m.steps }
-
 // Calling reports whether a tool call is being simulated.
 func (m *Machine) Calling() bool { return m.calling }
 

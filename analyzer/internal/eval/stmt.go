@@ -51,11 +51,23 @@ func (m *Machine) exec(f *frame, n *ir.Node) {
 		m.leave(f, n.Kids)
 	case ir.Defer:
 		f.deferred = append(f.deferred, deferred{&n.Kids[0], m.since(f.entered, maxGuards)})
+	case ir.Send:
+		m.send(f, n)
 	case ir.Goto:
 		m.Lose(f.span(n), "a goto statement is not followed")
 		m.leaveWith(f, m.unknownOf(f.resultType(), &Unknown{Why: "follows a goto statement", At: f.span(n)}))
 	default:
 		m.eval(f, n)
+	}
+}
+
+// send loses the trail of work that a tool call hands to a goroutine which it did not start. A bare signal carries none.
+func (m *Machine) send(f *frame, n *ir.Node) {
+	channel, _ := m.eval(f, &n.Kids[0]).(*Unknown)
+	m.Escape(m.eval(f, &n.Kids[1]))
+	carried := m.Program.Underlying(f.typeOf(&n.Kids[1]))
+	if m.calling && (channel == nil || !channel.madeInCall) && (carried.Kind != ir.StructType || len(carried.Fields) > 0) {
+		m.Lose(f.span(n), "a value is sent to another goroutine")
 	}
 }
 

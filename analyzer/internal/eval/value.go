@@ -81,6 +81,8 @@ type Unknown struct {
 	equals map[any]*Cond
 	// filler marks the zeros of a list that was made with an unknown length.
 	filler bool
+	// madeInCall marks a channel that a tool call made.
+	madeInCall bool
 }
 
 // Hole stands for an unknown piece of text.

@@ -161,11 +161,6 @@ func parseKeywords(text string) (k keywords) {
 	return k
 }
 
-// usesKeywords reports whether the text was meant for invopop.
-func (k keywords) usesKeywords() bool {
-	return k.description != "" || k.enum != nil || k.required || k.others != nil
-}
-
 // text returns the description that the author meant.
 func (k keywords) text() string {
 	if k.description != "" {

@@ -138,5 +138,6 @@ const (
 	Continue     // to the label Int
 	Return       // Kids, or the named results
 	Defer        // the call Kids[0]
+	Send         // Kids[1] on the channel Kids[0]
 	Goto         // is not followed
 )

@@ -30,7 +30,7 @@ func (f *function) stmt(s ast.Stmt, label string) ir.Node {
 	case *ast.DeferStmt:
 		return ir.Node{Op: ir.Defer, Kids: []ir.Node{f.expr(s.Call)}}
 	case *ast.SendStmt:
-		return ir.Node{Op: ir.Opaque, Kids: []ir.Node{f.expr(s.Value)}}
+		return ir.Node{Op: ir.Send, At: f.rangeOf(s), Kids: []ir.Node{f.expr(s.Chan), f.expr(s.Value)}}
 	case *ast.DeclStmt:
 		return f.localDecl(s.Decl.(*ast.GenDecl))
 	case *ast.AssignStmt:

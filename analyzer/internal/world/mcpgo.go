@@ -332,6 +332,9 @@ func (w *World) describeMCPGo(tool *Tool) {
 		wire.Set(input, "type", wire.Scalar("", tool.Node.Span))
 	case input == nil:
 		input = structured
+		if input.Is(tree.Object) && input.Get("required") == nil && !sdk.Before(w.versions.MCPGo, "v0.44.0") {
+			wire.Set(input, "required", wire.Default(wire.Array(tree.Span{})))
+		}
 	case input.Known() && structured.Known():
 		tool.Conflict = w.schemaConflict(structured, found.input)
 	}

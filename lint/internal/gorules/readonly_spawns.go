@@ -69,11 +69,26 @@ func checkReadonlySpawns(pass *lint.Pass, tool *lint.Tool) {
 				f.Message = "started " + strconv.Quote(cmdline.Join(e.Target))
 			}
 		}
+		if others := otherPrograms(spawns, f.Program); f.Program != "" && others != "" && len(e.Path) > 0 {
+			f.Remedy += "; it also runs " + others
+		}
 		if e.ChosenBy != "" && said == byHint {
 			f.Severity = lint.Error
 		}
 		return f
 	})
+}
+
+// otherPrograms lists the fixed programs besides one, so that all can be accepted at once.
+func otherPrograms(spawns []lint.Effect, besides string) string {
+	var programs []string
+	for _, e := range spawns {
+		if e.ChosenBy == "" && len(e.Target) > 0 && cmdline.Join(subcommand(e.Target)) != besides {
+			programs = append(programs, strconv.Quote(cmdline.Join(subcommand(e.Target))))
+		}
+	}
+	slices.Sort(programs)
+	return strings.Join(slices.Compact(programs), ", ")
 }
 
 // subcommand returns a program with the arguments that say what it does: those up to its first word that is no flag.
