@@ -24,12 +24,10 @@ func (m *Machine) spent() bool { return m.steps > m.limit || m.steps-m.refunded 
 // grace is how far past the limit the running functions may go to wind down.
 const grace = 500_000
 
-// overrun is the panic that ends an evaluation which does not wind down.
-type overrun struct{}
-
+// tick counts a step, and ends an evaluation that does not wind down.
 func (m *Machine) tick() {
 	if m.steps++; m.steps > m.limit+grace && m.started {
-		panic(overrun{})
+		panic(outOfSteps)
 	}
 }
 

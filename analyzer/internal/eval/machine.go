@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"hash/maphash"
 	"strings"
 	"unicode"
@@ -134,10 +135,9 @@ func (m *Machine) Start(steps int, do func()) (enough bool) {
 	defer func() {
 		m.retract(0)
 		m.halt, m.frame, m.site, m.started = running, nil, nil, false
-		if cause := recover(); cause == (overrun{}) {
-			m.Lose(tree.Span{}, outOfSteps)
-		} else if cause != nil {
-			panic(cause)
+		// Code that defeats a model ends one entry as unknown, and not the check of the module.
+		if cause := recover(); cause != nil {
+			m.Lose(tree.Span{}, fmt.Sprint("evaluation failed: ", cause))
 		}
 	}()
 	do()

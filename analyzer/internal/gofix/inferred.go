@@ -80,6 +80,9 @@ func (p *plan) amendSchema(tool *Tool, intent lint.SetEnum) bool {
 	if !tool.Inferred {
 		return p.amendReflected(tool, intent)
 	}
+	if tool.Made == nil {
+		return false
+	}
 	f, literal, ok := syntaxAt[*ast.CompositeLit](p.Renderer, tool.Made.At)
 	if !ok || !p.isOwnedBy(tool, tool.Made.At) || sdk.Before(p.versions.Official, "v0.8.0") {
 		return false

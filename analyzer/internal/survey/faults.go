@@ -217,7 +217,7 @@ func (s *survey) reportUnresolved() {
 		}
 		if len(r.Tools) == 0 && len(reported) == 0 && r.cut && r.label != "" {
 			main := r.Program.Func(r.label + ".main")
-			s.report(toolUnresolved, nil, lint.Finding{Severity: level, Span: main.Span(main.At), Message: "no tool is checked, as evaluation ran out of steps before it came to one"})
+			s.report(toolUnresolved, nil, lint.Finding{Severity: level, Span: main.Span(main.At), Message: "no tool is checked, as evaluation had to stop before it came to one"})
 		}
 	}
 	for _, e := range s.entries {

@@ -189,7 +189,7 @@ func (w *World) removeTools(c *eval.Call) eval.Value {
 
 // Adopt takes a declared tool for a registered one. The handler may be nil.
 func (w *World) Adopt(value *eval.Struct, handler eval.Value) {
-	r := registration{handler: handler, site: value.Made}
+	r := registration{handler: handler, site: cmp.Or(value.Made, &eval.Site{})}
 	if r.in, r.out = w.typesOf(handler); r.in == nil {
 		r.in = ir.Invalid // Whatever registers it may still infer a schema.
 	}
