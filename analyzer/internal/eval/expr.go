@@ -209,8 +209,8 @@ func (m *Machine) indexed(f *frame, n *ir.Node) Value {
 func (m *Machine) index(f *frame, n *ir.Node) Value {
 	operand, key, t := m.indexed(f, n), m.eval(f, &n.Kids[1]), f.typeOf(n).Member(0)
 	if m.isMap(f, &n.Kids[0]) {
-		if u, ok := operand.(*Unknown); ok && n.Int == 2 {
-			operand = u.Part(u.TypeOf()) // To ask whether a key is there is no use of it.
+		if n.Int == 2 { // To ask whether a key is there is no use of it.
+			operand = m.Split(operand, withoutRole)
 		}
 		value, found := m.Get(operand, key, t)
 		if n.Int > 0 {
@@ -225,6 +225,13 @@ func (m *Machine) index(f *frame, n *ir.Node) Value {
 		}
 		return m.Load(m.itemAddress(m.asList(operands[0]), operands[1], false))
 	})
+}
+
+func withoutRole(v Value) Value {
+	if u, ok := v.(*Unknown); ok && u.Role != 0 {
+		return u.Part(u.TypeOf())
+	}
+	return v
 }
 
 func (m *Machine) slice(f *frame, n *ir.Node) Value {
