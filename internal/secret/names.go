@@ -28,7 +28,7 @@ func kindOf(name string) nameKind {
 	}
 	last := words[len(words)-1]
 	switch {
-	case name == "PWD":
+	case name == "PWD", len(words) > 1 && strings.HasPrefix(name, "-") && opensSwitch(words[0]):
 		return notSecret
 	case last == "pass" || last == "pwd" || last == "pw" || hasSuffix(last, "password", "passwd", "passphrase"):
 		return password
@@ -70,6 +70,11 @@ func describesSecret(word string) bool {
 	return false
 }
 
+// opensSwitch knows the first words of flags that take no value, such as --no-auth.
+func opensSwitch(word string) bool {
+	return slices.Contains([]string{"no", "use", "skip", "disable", "enable", "require"}, word)
+}
+
 func isQualifier(word string) bool {
 	switch word {
 	case "prod", "production", "dev", "staging", "live", "value", "b64", "base64":
@@ -81,7 +86,7 @@ func isQualifier(word string) bool {
 // namesPlainKey knows the keys that open nothing.
 func namesPlainKey(word string) bool {
 	switch word {
-	case "project", "space", "issue", "sort", "primary", "partition", "cache", "object", "row", "idempotency", "routing", "org", "organization", "team", "site", "host":
+	case "project", "space", "issue", "sort", "primary", "partition", "cache", "object", "row", "idempotency", "routing", "org", "organization", "team", "site", "host", "ssh":
 		return true
 	}
 	return false

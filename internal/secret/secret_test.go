@@ -53,6 +53,8 @@ func TestFind(t *testing.T) {
 		{"url", "http://localhost:${PORT}/@team/mcp"},
 		{"", "git+https://git@example.com/team/srv@v1"},
 		{"-u", "1000:1000"},
+		{"--no-auth", "server2024.js"},
+		{"SSH_KEY", "id_ed25519"},
 		{"API_KEY", "$API_KEY"},
 		{"API_KEY", "{env:API_KEY}"},
 		{"API_KEY", "<your-api-key>"},
@@ -82,8 +84,10 @@ func TestFind(t *testing.T) {
 }
 
 func TestDoubtfulValuesAreHiddenButNotCertain(t *testing.T) {
-	if found := Find("API_TOKEN", "sunflower"); len(found) != 1 || !found[0].Doubtful {
-		t.Errorf("got %+v", found)
+	for name, value := range map[string]string{"API_TOKEN": "sunflower", "--auth": "oauth2-device", "DB_PASSWORD": "$db2Pass", "code": "Zq81madeUp47forTests"} {
+		if found := Find(name, value); len(found) != 1 || !found[0].Doubtful {
+			t.Errorf("%s = %q gives %+v", name, value, found)
+		}
 	}
 }
 

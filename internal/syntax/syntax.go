@@ -54,6 +54,8 @@ type Dialect struct {
 	Comments, TrailingCommas, BOM Tolerance
 	// MayBeEmpty is set when the program takes a JSON file with no value for an empty object.
 	MayBeEmpty bool
+	// Stream is set when a YAML file may hold several documents, which are then read as an array.
+	Stream bool
 }
 
 // Parse reads as much of data as it can. It sets the document's File, Root, Faults, Directives and Renderer.

@@ -30,20 +30,23 @@ func readYAML(s *source) {
 	}
 	s.shared, s.leads = map[*tree.Node]bool{}, map[*tree.Node]int{}
 	r := &yamlReader{masked: m, anchors: map[*yaml.Node]*tree.Node{}}
-	document, whole := r.load()
+	documents, whole := r.load()
 	switch {
-	case document != nil:
-		s.root = s.newNode(nil, s.start)
-		// These end a line in YAML 1.1 and not in 1.2, so no layout would be right for every reader.
-		s.frozen = s.frozen || strings.ContainsAny(s.text, "\u0085\u2028\u2029")
-		r.value(s.root, document, s.start, 0)
-		if start := s.root.Span.Start; strings.Contains(s.text[s.blanksBefore(start):start], "\t") {
-			s.frozen = true // Only a bracket may follow a tab here.
+	case len(documents) == 1:
+		s.root = r.document(nil, documents[0], s.start)
+	case len(documents) > 1:
+		s.root = &tree.Node{Kind: tree.Array, Span: s.span(s.start, len(s.text))}
+		s.fix(s.root)
+		for i, end := 0, s.start; i < len(documents) && !s.halted; i++ {
+			node := r.document(s.root, documents[i], end)
+			s.root.Children, end = append(s.root.Children, node), node.Span.End
 		}
 	case whole:
 		s.root = &tree.Node{Kind: tree.Object, Span: s.span(len(s.text), len(s.text))}
 		s.fix(s.root)
 	}
+	// These end a line in YAML 1.1 and not in 1.2, so no layout would be right for every reader.
+	s.frozen = s.frozen || strings.ContainsAny(s.text, "\u0085\u2028\u2029")
 	r.pass(s.span(len(r.input), len(r.input)))
 	for node := s.root; node != nil && (!whole || s.halted); node = node.Children[len(node.Children)-1] {
 		if node.Partial = len(node.Children) > 0; !node.Partial {
@@ -51,6 +54,16 @@ func readYAML(s *source) {
 			break
 		}
 	}
+}
+
+// document reads one document's value, which lies at or after an offset.
+func (r *yamlReader) document(parent *tree.Node, value *yaml.Node, after int) *tree.Node {
+	node := r.newNode(parent, after)
+	r.value(node, value, after, 0)
+	if start := node.Span.Start; strings.Contains(r.text[r.blanksBefore(start):start], "\t") {
+		r.frozen = true // Only a bracket may follow a tab here.
+	}
+	return node
 }
 
 // offsetOf converts a line and a column, which count from 1, as the parser counts them.

@@ -17,12 +17,12 @@ var (
 	secondYAML   = &cause{message: "a second YAML document starts here, and only one is read", remedy: `Move its content into the first document, and remove the "---"`}
 )
 
-// load returns the first document's value, which is nil for none, and whether it is all of the file.
+// load returns the values of the documents that are read, and whether they are all of the file.
 // After an error that cannot be covered, it reads the lines above it.
-func (r *yamlReader) load() (document *yaml.Node, whole bool) {
+func (r *yamlReader) load() (documents []*yaml.Node, whole bool) {
 	whole = true
 	for {
-		document, second, err := r.decode()
+		documents, second, err := r.decode()
 		r.line = 0
 		if err == nil {
 			if second != nil {
@@ -30,7 +30,7 @@ func (r *yamlReader) load() (document *yaml.Node, whole bool) {
 				r.report(secondYAML, at, r.lineEnd(at))
 				r.input, r.line = r.input[:at], 0
 			}
-			return document, whole
+			return documents, whole
 		}
 		at, context, message := r.locate(err)
 		if strings.Contains(message, "exceeded max") {
@@ -53,21 +53,21 @@ func (r *yamlReader) load() (document *yaml.Node, whole bool) {
 	}
 }
 
-// decode returns the first document's value, and the next document that is not empty.
-func (r *yamlReader) decode() (value, second *yaml.Node, err error) {
+// decode returns the values of the documents that are not empty, and the first that the dialect has no room for.
+func (r *yamlReader) decode() (values []*yaml.Node, second *yaml.Node, err error) {
 	decoder := yaml.NewDecoder(bytes.NewReader(r.input[r.start:]))
 	for {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
 		case errors.Is(err, io.EOF):
-			return value, nil, nil
+			return values, nil, nil
 		case err != nil:
 			return nil, nil, err
 		case len(document.Content) == 0 || isEmpty(document.Content[0]):
-		case value != nil:
-			return value, &document, nil
+		case len(values) > 0 && !r.dialect.Stream:
+			return values, &document, nil
 		default:
-			value = document.Content[0]
+			values = append(values, document.Content[0])
 		}
 	}
 }

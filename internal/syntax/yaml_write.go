@@ -120,6 +120,8 @@ func (w yamlWriter) replace(node *tree.Node, v value) {
 		text = "'" + strings.ReplaceAll(v.text, "'", "''") + "'"
 	}
 	switch {
+	case w.fixed[parent]: // One document of several.
+		w.refuse()
 	case parent != nil && !w.isBlock(parent) && start == end:
 		w.put(start, end, " "+w.format(v, place{}))
 	case (parent != nil && !w.isBlock(parent)) || (len(node.Children) > 0 && !w.isBlock(node) && v.isContainer()):

@@ -61,7 +61,7 @@ func toolDialect(path string, text []byte) (dialect syntax.Dialect, ok bool) {
 	opensJSON := len(text) > 0 && (text[0] == '{' || text[0] == '[')
 	switch ext := extension(path); {
 	case ext == ".yaml" || ext == ".yml":
-		return syntax.Dialect{Format: syntax.YAML}, true
+		return syntax.Dialect{Format: syntax.YAML, Stream: true}, true
 	case (ext == ".jsonl" || ext == ".ndjson") && !opensArray(text) || isLineByLine(text):
 		return syntax.Dialect{Format: syntax.JSONLines}, true
 	case ext == ".jsonc":

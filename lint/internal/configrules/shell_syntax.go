@@ -33,7 +33,7 @@ func checkShellSyntax(e entry) {
 		if t.index >= readByShell || t.index >= 0 && needsShell {
 			continue
 		}
-		if f := e.shellOnly(t); f != nil {
+		if f := e.shellOnly(t, argv); f != nil {
 			needsShell = true // One finding stands for the line.
 			e.report(*f)
 			continue
@@ -56,7 +56,7 @@ func followsCodeFlag(argv []*tree.Node, t text) bool {
 }
 
 // shellOnly finds a word that makes the whole line one for a shell.
-func (e entry) shellOnly(t text) *lint.Finding {
+func (e entry) shellOnly(t text, argv []*tree.Node) *lint.Finding {
 	f := &lint.Finding{Span: t.Span, Remedy: shellRemedy}
 	switch {
 	case t.index == 0 && slices.Contains([]string{"cd", "source", ".", "export", "exec", "set", "nvm"}, t.Text):
@@ -64,13 +64,15 @@ func (e entry) shellOnly(t text) *lint.Finding {
 	case t.index == 0 && isAssignment(t.Text) && !strings.Contains(t.Text, " "):
 		f.Message = "only a shell takes this for a variable; " + e.host.Name + " looks for a program of that name"
 		f.Remedy = fmt.Sprintf("Set the variable in %q.", e.keyName(hosts.EnvRole))
-	case t.index > 0 && isShellOperator(t.Text):
+	case t.index > 0 && isShellOperator(t.Text) && !takesSeparator(argv[t.index-1].Str()):
 		f.Message = fmt.Sprintf("no shell reads this line, so the program gets %s as an argument", quote(t.Text))
 	default:
 		return nil
 	}
 	return f
 }
+
+func takesSeparator(word string) bool { return isFlag(word) && containsAny(word, "-sep", "-delim") }
 
 func (e entry) checkTilde(t text, argv []*tree.Node) {
 	at := 0

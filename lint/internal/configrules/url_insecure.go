@@ -18,7 +18,7 @@ func urlInsecure() *lint.Rule {
 		Severity: lint.Warning,
 		Summary:  "plain HTTP to a server that is not on this machine",
 		Doc: "Anyone on the way can read the credentials and calls, and rewrite the tools that the model is offered. The rule reads the " +
-			"entry's address, and the one given to `mcp-remote`. On a private network it is info. The fix is unsafe, as the server may lack TLS.",
+			"entry's address, and the one given to `mcp-remote`. For a name that may be a container on this machine, or an address in an encrypted overlay network, it is info. The fix is unsafe, as the server may lack TLS.",
 		Bad:      claudeExample(`"far": {"type": "http", "url": "http://far.example.com/mcp"}`),
 		Good:     claudeExample(`"far": {"type": "http", "url": "https://far.example.com/mcp"}`),
 		Document: onEntries(checkInsecure),
@@ -40,7 +40,7 @@ func checkInsecure(e entry) {
 	}
 	end := strings.Index(node.Text, "://")
 	e.report(lint.Finding{
-		Span: node.SpanOf(max(end-len(parsed.Scheme), 0), end), Severity: levelIf(reach(parsed.Hostname()) == private, lint.Info),
+		Span: node.SpanOf(max(end-len(parsed.Scheme), 0), end), Severity: levelIf(reach(parsed.Hostname()) == doubtful, lint.Info),
 		Message: e.subject() + " is reached without encryption, so anyone on the way can read and change its traffic",
 		Fixes:   unsafeFix("Use "+parsed.Scheme+"s", text{Node: node}.with(max(end, 0), max(end, 0), "s")),
 	})
@@ -49,7 +49,8 @@ func checkInsecure(e entry) {
 type distance uint8
 
 const (
-	local distance = iota
+	local    distance = iota
+	doubtful          // on this machine, or behind other encryption, for all that can be told
 	private
 	public
 )
@@ -61,9 +62,11 @@ func reach(host string) distance {
 	switch {
 	case err == nil && (ip.IsLoopback() || ip.IsUnspecified()), hasAnySuffix("."+host, ".localhost", ".docker.internal", ".containers.internal"):
 		return local
-	case err == nil && (ip.IsPrivate() || ip.IsLinkLocalUnicast() || netip.MustParsePrefix("100.64.0.0/10").Contains(ip)):
-		return private
-	case err != nil && (!strings.Contains(host, ".") || hasAnySuffix(host, ".local", ".internal", ".lan", ".test", ".svc", ".home.arpa", ".ts.net")):
+	case err == nil && netip.MustParsePrefix("100.64.0.0/10").Contains(ip):
+		return doubtful
+	case err != nil && (!strings.Contains(host, ".") || hasAnySuffix(host, ".test", ".svc", ".ts.net")):
+		return doubtful
+	case err == nil && (ip.IsPrivate() || ip.IsLinkLocalUnicast()), hasAnySuffix(host, ".local", ".internal", ".lan", ".home.arpa"):
 		return private
 	}
 	return public
