@@ -114,6 +114,9 @@ func (p *parser) glossed() (List, bool) {
 			glosses++
 		}
 		for ; p.kind(i) == word && p.kind(i+1) == slash; i += 2 {
+			if strings.Contains(p.at(i+2), "_") && !strings.Contains(p.at(i), "_") { // "add/remove_tag" shares its ending
+				return List{}, false
+			}
 			values = append(values, i+2)
 		}
 	}
@@ -204,6 +207,7 @@ func (p *parser) isGlossedWord(i int) bool {
 	marker := p.markerOf(i)
 	next, isMarked := p.kind(marker), false
 	switch {
+	case p.kind(i+1) == slash && p.says(i-1, "use"): // other parameters
 	case p.at(marker) == "=":
 		isMarked = true
 	case next == dash && isDigit(p.at(i)[0]): // but no range
@@ -303,7 +307,7 @@ func (p *parser) areAlike(values []int) bool {
 		return false
 	}
 	for i := 0; i < len(p.tokens); i++ {
-		joined := i < first || i <= last+2 && (p.kind(i-1) == comma || p.is(i-1, alternative|conjoining))
+		joined := i < first && (p.kind(first) == quoted || p.opensClause(i)) || i >= first && i <= last+2 && (p.kind(i-1) == comma || p.is(i-1, alternative|conjoining))
 		mayBeValue := p.kind(i) == quoted && joined || p.kind(first) == word && p.opensInLowerCase(i) && i > 0 && !p.is(i, filler|defaulting) ||
 			p.kind(first) == word && p.kind(i) == word && (p.kind(i-1) == comma || p.kind(i-1) == newline && i < last) && p.kind(i+1) == colon && !p.is(i, defaulting|valuesNoun)
 		mayBeValue = mayBeValue || i < first && p.kind(i) == word && p.kind(i-1) == colon && p.kind(p.markerOf(i)) == colon

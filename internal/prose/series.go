@@ -27,11 +27,18 @@ func (p *parser) series() []List {
 		}
 		if list, ok := p.accept(s); ok {
 			lists, i = append(lists, list), s.next-1
-		} else if !p.is(i, choice) || len(s.values) != 3 || s.conjunction != alternative { // "Sort order, asc or desc"
+		} else if !p.mayHoldSeries(s) {
 			i = s.values[len(s.values)-1]
 		}
 	}
 	return lists
+}
+
+// mayHoldSeries reports whether the first member may be the lead of the real series: "Sort order, asc or desc", "Status (a, b), a by default".
+func (p *parser) mayHoldSeries(s series) bool {
+	first := s.values[0]
+	return len(s.values) == 3 && p.is(first, choice) && s.conjunction == alternative ||
+		len(s.values) == 2 && p.kind(first+1) == opener && s.conjunction == 0 && p.says(s.next, "by", "is", "if")
 }
 
 // mayOpenSeries looks for what follows a first value, without looking up a word.
@@ -236,8 +243,8 @@ func (p *parser) acceptsBare(s series, l lead) bool {
 			components++
 		}
 	}
-	if k := p.kind(first - 1); (k == colon || k == dash) && p.namesChoice() && !l.has(freeForm) && s.separator != slash && (len(s.values) > 2 || p.says(first-2, "type", "kind") || l.explicit) {
-		kinds = 0 // a type's values are types
+	if p.listsKinds(s, l) {
+		kinds = 0
 	}
 	switch {
 	case components == len(s.values) && s.separator == comma && s.conjunction == 0 && !l.explicit:
@@ -257,12 +264,24 @@ func (p *parser) acceptsBare(s series, l lead) bool {
 	case s.separator == pipe:
 		return l.picks() && p.kind(first-1) != slash && p.kind(first-2) != slash && p.at(first-1) != "=" && p.kind(first-1) != other
 	case s.separator == slash:
-		return l.has(choice) && !l.has(freeForm) && (p.kind(first-1) == opener || p.kind(first-1) == colon) && !p.says(first-2, "format") && !p.says(first-4, "for") && !p.says(first-3, "for")
+		return l.has(choice) && !l.has(freeForm) && !l.empty && (p.kind(first-1) == opener || p.kind(first-1) == colon) && !p.says(first-2, "format") && !p.says(first-4, "for") && !p.says(first-3, "for")
 	case s.separator == semicolon && slices.ContainsFunc(s.values, func(i int) bool { return p.kind(i+1) != opener }):
 		return false
 	}
 	return p.introducesBare(s, l)
 }
+
+// listsKinds reports whether words such as "url" and "folder" are values here, as they are of a type.
+func (p *parser) listsKinds(s series, l lead) bool {
+	before := s.values[0] - 1
+	if s.separator == slash || l.has(freeForm) || !p.namesChoice() {
+		return false
+	}
+	isHeaded := p.kind(before) == colon || p.kind(before) == dash
+	return isHeaded && (len(s.values) > 2 || l.explicit) || (isHeaded || p.kind(before) == opener) && kindNames.In(p.name)
+}
+
+var kindNames = NewPhrases("type", "kind")
 
 // introducesBare reports whether what stands just before plain words makes them values.
 func (p *parser) introducesBare(s series, l lead) bool {
@@ -279,6 +298,9 @@ func (p *parser) introducesBare(s series, l lead) bool {
 		return l.picks() && !l.empty && !p.is(before-1, defaulting) && p.at(before) != "=" && (isChoice || !l.has(openDomain) || l.has(choice))
 	case opener:
 		atEnd := p.kind(s.next) == closer && (p.endsSentence(s.next+1) || p.kind(s.next+1) == comma || p.kind(s.next+1) == opener)
+		if isChoice && p.says(s.values[len(s.values)-1]-1, "ou", "oder", "o") {
+			return false // in another language, the values are likely translated
+		}
 		if !atEnd && !p.is(before-1, choice) || l.has(openDomain) && !isChoice || l.empty {
 			return false
 		}
