@@ -32,10 +32,34 @@ type action struct {
 	command   protocol.Command
 }
 
+func wantsQuickFixes(only []protocol.CodeActionKind) bool {
+	return len(only) == 0 || slices.Contains(only, protocol.CodeActionKindQuickFix)
+}
+
+func namesFixAll(only []protocol.CodeActionKind) bool {
+	return slices.ContainsFunc(only, func(kind protocol.CodeActionKind) bool {
+		return strings.HasPrefix(string(kindFixAllOurs)+".", string(kind)+".")
+	})
+}
+
+// ifOurActions answers at once a request for kinds that we never offer, such as organising imports before a save.
+func ifOurActions(serve handler) handler {
+	return func(request *rpc.Request) (any, error) {
+		params, err := decode[protocol.CodeActionParams](request)
+		if err != nil {
+			return nil, err
+		}
+		if only := params.Context.Only; !wantsQuickFixes(only) && !namesFixAll(only) {
+			return []protocol.CodeAction{}, nil
+		}
+		return serve(request)
+	}
+}
+
 func (s *server) codeActions(v *view, params *protocol.CodeActionParams) any {
 	only := params.Context.Only
 	var actions []action
-	if len(only) == 0 || slices.Contains(only, protocol.CodeActionKindQuickFix) {
+	if wantsQuickFixes(only) {
 		// Most keystrokes are followed by this request, and few touch a finding.
 		if len(s.findingsAt(v, params)) > 0 {
 			s.withFixes(v)
@@ -43,10 +67,7 @@ func (s *server) codeActions(v *view, params *protocol.CodeActionParams) any {
 		}
 	}
 	// Editors ask at each move of the cursor, and have no use for a whole-file action then.
-	asked := slices.ContainsFunc(only, func(kind protocol.CodeActionKind) bool {
-		return strings.HasPrefix(string(kindFixAllOurs)+".", string(kind)+".")
-	})
-	if asked || len(only) == 0 && params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic {
+	if namesFixAll(only) || len(only) == 0 && params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic {
 		kind := protocol.CodeActionKindSourceFixAll
 		if slices.Contains(only, kindFixAllOurs) {
 			kind = kindFixAllOurs

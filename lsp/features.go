@@ -61,7 +61,11 @@ func (s *server) completionItem(b *buffer, proposal complete.Item) protocol.Comp
 	return item
 }
 
-func (s *server) definition(v *view, params *protocol.DefinitionParams) any {
+func (s *server) definition(b *buffer, params *protocol.DefinitionParams) any {
+	if b.isGo() {
+		return nil // That is for gopls, whose answer must not wait for our analysis.
+	}
+	v := s.viewOf(b)
 	if span := navigate.Definition(v.File, s.offset(v.buffer, params.Position)); span.File != nil {
 		return []protocol.Location{v.location(span)}
 	}

@@ -32,9 +32,9 @@ type module struct {
 	pushed map[string]bool
 
 	changes int
-	// due is set when the pause after the last change is over, and warm once dependencies are loaded.
-	due, warm bool
-	run       *analysis
+	// due is set when the pause after the last change is over, tried once an analysis has ended, and warm once dependencies are loaded.
+	due, tried, warm bool
+	run              *analysis
 }
 
 // loader analyses one module, with the editor's text in place of some of its files.
@@ -169,14 +169,14 @@ func (s *server) analyseIfDue(m *module) {
 		unsaved[b.path] = b.text
 	}
 	ctx, cancel := context.WithCancel(s.ctx)
-	m.due, m.run = false, &analysis{cancel, s.startProgress("Checking Go tools in "+filepath.Base(m.dir), !m.warm)}
+	m.due, m.run = false, &analysis{cancel, s.startProgress("Checking Go tools in "+filepath.Base(m.dir), !m.tried)}
 	changes := m.changes
 	go func() {
 		defer cancel()
 		doc, err := m.load.guarded(ctx, unsaved)
 		s.conn.Post(func() {
 			s.endProgress(m.run.progress)
-			m.run, m.warm = nil, m.warm || doc != nil
+			m.run, m.tried, m.warm = nil, true, m.warm || doc != nil
 			if m.changes == changes {
 				s.finishAnalysis(m, doc, err)
 			}

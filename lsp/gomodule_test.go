@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,13 +77,46 @@ func TestGoAnalysisDelaysNoOtherFile(t *testing.T) {
 	if report := s.Result("textDocument/diagnostic", tools.Params(object{})); !strings.Contains(report.Raw, "annotations-missing") || s.Answered(pull) {
 		t.Errorf("got %s", report.Raw)
 	}
-	// An editor holds back other servers' hovers for ours, so this one does not wait for the end.
-	if hover := s.Result("textDocument/hover", s.main.At(0)); hover.Raw != "null" {
-		t.Errorf("got %s", hover.Raw)
-	}
 	load.end <- nil
 	if reply := s.Reply(pull); reply.Get("result.items.0.message").Str != "first" {
 		t.Errorf("got %s", reply.Raw)
+	}
+}
+
+func TestGoRequestsWaitForTheAnalysisUnlessTheyAreForGopls(t *testing.T) {
+	s := startGoSession(t, lsptest.Capable())
+	s.main.Replace(0, len(s.main.Text), `f("name", ReadOnlyHint)`)
+	load := <-s.loads
+	hoverOn := func(word string) int {
+		return s.Send("textDocument/hover", s.main.At(strings.Index(s.main.Text, word)))
+	}
+	actions := func(context object) int {
+		context["diagnostics"] = []object{}
+		return s.Send("textDocument/codeAction", s.main.Params(object{"range": s.main.Range(0, 1), "context": context}))
+	}
+	waiting := []int{hoverOn("name"), hoverOn("Hint"), actions(object{"triggerKind": 1}), s.Send("textDocument/documentSymbol", s.main.Params(object{}))}
+	for _, id := range []int{
+		s.Send("textDocument/definition", s.main.At(0)), actions(object{"only": []string{"source.organizeImports"}}),
+		actions(object{"triggerKind": 2}), hoverOn("f"),
+	} {
+		if reply := s.Reply(id); !reply.Get("result").Exists() || len(reply.Get("result").Array()) > 0 {
+			t.Errorf("got %s", reply.Raw)
+		}
+	}
+	if s.Settle(); slices.ContainsFunc(waiting, s.Answered) {
+		t.Fatal("a request was answered before the analysis ended")
+	}
+	s.Notify("$/cancelRequest", object{"id": waiting[0]})
+	wantCode(t, s.Editor, waiting[0], cancelled)
+	if load.unsaved[filepath.Join(s.dir, "main.go")] != s.main.Text { // It began before the edit.
+		load.end <- nil
+		load = <-s.loads
+	}
+	load.end <- nil
+	for _, id := range waiting[1:] {
+		if reply := s.Reply(id); !reply.Get("result").Exists() {
+			t.Errorf("got %s", reply.Raw)
+		}
 	}
 }
 
@@ -92,12 +126,10 @@ func TestGoResultOfAnOlderTextIsNeverShown(t *testing.T) {
 	s.main.AwaitPush()
 	s.main.Replace(0, len(s.main.Text), "second")
 	second := <-s.loads
-	hover := s.Send("textDocument/hover", s.main.At(0))
+	outline := s.Send("textDocument/documentSymbol", s.main.Params(object{}))
 	s.main.Replace(0, len(s.main.Text), "third")
 	<-second.ctx.Done()
-	if reply := s.Reply(hover); reply.Get("error.code").Int() != contentModified && reply.Get("result").Raw != "null" {
-		t.Errorf("got %s", reply.Raw)
-	}
+	wantCode(t, s.Editor, outline, contentModified)
 	second.end <- nil
 	(<-s.loads).end <- nil
 	if s.main.AwaitPush(); s.main.Diagnostics()[0].Get("message").Str != "third" {

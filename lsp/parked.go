@@ -7,13 +7,14 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/mcpvet/mcpvet/lsp/internal/hover"
 	"github.com/mcpvet/mcpvet/lsp/internal/rpc"
 )
 
 // errNotReady says that a request is about a Go file whose analysis has not ended.
 var errNotReady = errors.New("the module is being analysed")
 
-// patience is how long such a request waits. Editors hold back gopls's hover and actions until ours arrive.
+// patience bounds the wait of a request that is probably meant for gopls: editors hold back its answer until ours arrives.
 const patience = time.Second
 
 type parkedRequest struct {
@@ -26,14 +27,28 @@ type parkedRequest struct {
 func (s *server) park(request *rpc.Request) {
 	b := s.bufferOf(request)
 	s.parked = append(s.parked, parkedRequest{request, b, b.version})
-	if request.Method != protocol.MethodTextDocumentDiagnostic {
+	if !s.worthWaiting(request, b) {
 		s.after(patience, func() { s.conn.Reply(request, nil, nil) })
 	}
 }
 
+// worthWaiting reports whether a request is answered only when the analysis ends, however long that takes.
+func (s *server) worthWaiting(request *rpc.Request, b *buffer) bool {
+	switch request.Method {
+	case protocol.MethodTextDocumentHover:
+		params, err := decode[protocol.HoverParams](request)
+		return err == nil && hover.LikelyInGo(b.text, s.offset(b, params.Position))
+	case protocol.MethodTextDocumentCodeAction:
+		params, err := decode[protocol.CodeActionParams](request)
+		// Editors ask by themselves at each move of the cursor, and before they save.
+		return err == nil && params.Context.TriggerKind != protocol.CodeActionTriggerKindAutomatic
+	}
+	return true
+}
+
 func (s *server) resumeParked() {
 	s.parked = slices.DeleteFunc(s.parked, func(p parkedRequest) (answered bool) {
-		if p.buffer.version != p.version && p.Method != protocol.MethodTextDocumentDiagnostic {
+		if (p.buffer.version != p.version || p.buffer != s.bufferOf(p.Request)) && p.Method != protocol.MethodTextDocumentDiagnostic {
 			s.conn.Reply(p.Request, nil, protocol.ErrContentModified) // Its positions are of the old text.
 			return true
 		}

@@ -39,6 +39,7 @@ func serve(ctx context.Context, in io.Reader, out io.Writer, newLoader func(dir 
 		warned:    map[string]bool{},
 		modules:   map[string]*module{},
 	}
+	s.handlers = s.routes()
 	return s.conn.Run(ctx, in, s.handle, s.idle)
 }
 
@@ -53,6 +54,7 @@ type server struct {
 	options options
 	folders []string
 
+	handlers  map[string]handler // by method
 	newLoader func(dir string, tags []string) loader
 
 	cached  *workspace.Workspace
@@ -63,54 +65,6 @@ type server struct {
 	serial     int // the last number given to a result or a progress token
 	watchingGo bool
 	warned     map[string]bool
-}
-
-type handler func(*rpc.Request) (any, error)
-
-func (s *server) route(method string) handler {
-	switch method {
-	case protocol.MethodInitialize:
-		return withParams(s.initialize)
-	case protocol.MethodInitialized:
-		return s.initialized
-	case protocol.MethodShutdown:
-		return s.shutdown
-	case protocol.MethodExit:
-		return s.exit
-	case protocol.MethodWorkspaceDidChangeConfiguration:
-		return withParams(s.didChangeConfiguration)
-	case protocol.MethodWorkspaceDidChangeWatchedFiles:
-		return withParams(s.didChangeWatchedFiles)
-	case protocol.MethodWorkspaceDidChangeWorkspaceFolders:
-		return withParams(s.didChangeWorkspaceFolders)
-	case protocol.MethodWorkspaceExecuteCommand:
-		return withParams(s.executeCommand)
-	case protocol.MethodWindowWorkDoneProgressCancel:
-		return withParams(s.cancelProgress)
-	case protocol.MethodTextDocumentDidOpen:
-		return s.didOpen
-	case protocol.MethodTextDocumentDidChange:
-		return withBuffer(s, s.didChange)
-	case protocol.MethodTextDocumentDidSave:
-		return withBuffer(s, s.didSave)
-	case protocol.MethodTextDocumentDidClose:
-		return withBuffer(s, s.didClose)
-	case protocol.MethodTextDocumentDiagnostic:
-		return withView(s, s.pullDiagnostics)
-	case protocol.MethodTextDocumentCodeAction:
-		return withView(s, s.codeActions)
-	case protocol.MethodTextDocumentHover:
-		return withView(s, s.hover)
-	case protocol.MethodTextDocumentCompletion:
-		return withBuffer(s, s.completion)
-	case protocol.MethodTextDocumentDefinition:
-		return withView(s, s.definition)
-	case protocol.MethodTextDocumentDocumentSymbol:
-		return withView(s, s.symbols)
-	case protocol.MethodTextDocumentInlayHint:
-		return withView(s, s.inlayHints)
-	}
-	return nil
 }
 
 func (s *server) handle(request *rpc.Request) {
@@ -126,7 +80,7 @@ func (s *server) handle(request *rpc.Request) {
 }
 
 func (s *server) answer(request *rpc.Request) (any, error) {
-	serve := s.route(request.Method)
+	serve := s.handlers[request.Method]
 	switch err := s.stage.refuses(request.Method); {
 	case !request.IsCall() && (err != nil || serve == nil):
 		return nil, nil
@@ -144,51 +98,4 @@ func (s *server) answer(request *rpc.Request) (any, error) {
 func (s *server) idle() {
 	s.publishPending()
 	s.resumeParked()
-}
-
-func decode[P any](request *rpc.Request) (*P, error) {
-	var params P
-	if err := protocol.Unmarshal(request.Params, &params); err != nil {
-		// The decoder's own words may quote the text, and so a secret.
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "these are not the params of %s", request.Method)
-	}
-	return &params, nil
-}
-
-func withParams[P any](serve func(*P) (any, error)) handler {
-	return func(request *rpc.Request) (any, error) {
-		params, err := decode[P](request)
-		if err != nil {
-			return nil, err
-		}
-		return serve(params)
-	}
-}
-
-// withBuffer serves a message about one document. Of a document that is not open there is nothing to say.
-func withBuffer[P any](s *server, serve func(*buffer, *P) any) handler {
-	return func(request *rpc.Request) (any, error) {
-		params, err := decode[P](request)
-		if err != nil {
-			return nil, err
-		}
-		name, err := documentName(request)
-		if err != nil {
-			return nil, err
-		}
-		if b := s.buffers[name.key]; b != nil {
-			return serve(b, params), nil
-		}
-		return emptyAnswer(request), nil
-	}
-}
-
-// withView serves a request that needs the document checked.
-func withView[P any](s *server, serve func(*view, *P) any) handler {
-	return func(request *rpc.Request) (any, error) {
-		if b := s.bufferOf(request); b != nil && request.IsCall() && s.check(b) == nil {
-			return nil, errNotReady
-		}
-		return withBuffer(s, func(b *buffer, params *P) any { return serve(s.viewOf(b), params) })(request)
-	}
 }

@@ -44,10 +44,8 @@ func (s *server) check(b *buffer) *result {
 			b.result.doc = s.read(b, b.text)
 			s.runRules(b.result, earlier)
 		}
+		s.warnOfUnusableFiles()
 	})
-	for _, problem := range s.workspace().Problems() {
-		s.warnOnce(problem.Error())
-	}
 	return b.result
 }
 

@@ -32,6 +32,20 @@ func (s *server) unsavedSettings(path string) ([]byte, bool) {
 	return nil, false
 }
 
+// warnOfUnusableFiles speaks of our own files whose faults would otherwise go unseen, as they are not open.
+func (s *server) warnOfUnusableFiles() {
+	w := s.workspace()
+	for _, problem := range w.Problems() {
+		s.warnOnce(problem.Error())
+	}
+	for _, settings := range w.SettingsDocuments() {
+		path := settings.File.Path
+		if len(settings.Faults) > 0 && s.bufferAt(path) == nil && slices.ContainsFunc(w.Check(settings), func(f lint.Finding) bool { return f.Severity == lint.Error }) {
+			s.warnOnce(path + " has errors, so not all of its settings are in effect. Open it to see them.")
+		}
+	}
+}
+
 // reload has everything checked again, with what is on disk now.
 func (s *server) reload() {
 	s.cached = nil

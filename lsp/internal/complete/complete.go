@@ -62,8 +62,14 @@ func At(f source.File, request Request) []Item {
 		c.goTool()
 		return c.items
 	}
+	if !c.scan() {
+		if c.header > 0 && kind == lint.Config && !request.Triggered {
+			c.tables(host, request.Read)
+		}
+		return c.items
+	}
 	// A menu that opened after a bracket would take the Enter that was meant for a new line.
-	if !c.scan() || request.Triggered && !c.quoted && (c.isJSON() || c.start == c.end) {
+	if request.Triggered && !c.quoted && (c.isJSON() || c.start == c.end) {
 		return nil
 	}
 	c.propose(kind, host, request.Read)
@@ -145,7 +151,7 @@ func has(container *tree.Node, name string) bool {
 
 func (c *completer) keys(object *tree.Node) {
 	for _, key := range c.Keys(object) {
-		if key.Unsuited || has(object, key.Name) {
+		if key.Unsuited || has(object, key.Name) || c.isServersTable(object, key) {
 			continue
 		}
 		snippet := c.key(literal(key.Name))

@@ -56,7 +56,7 @@ func (c *completer) tool() []string {
 func (c *completer) serverEntries(n *tree.Node, alone bool) {
 	const name = "${1:name}"
 	host := hosts.Of(c.Doc)
-	root := host.RootAt(hosts.PlaceOf(c.Doc))
+	root := c.serversPath()
 	for _, kind := range []struct {
 		label, doc string
 		members    []string
@@ -68,13 +68,15 @@ func (c *completer) serverEntries(n *tree.Node, alone bool) {
 		switch {
 		case kind.members == nil:
 			continue
-		case c.format == syntax.TOML && c.isKey && len(c.open) == 0:
+		case c.format == syntax.TOML && c.isKey && len(c.open) == 0 && c.endsTable():
 			snippet = "[" + strings.Join(root, ".") + "." + name + "]\n" + c.object(kind.members...)
 		case host.Listed && c.afterDash && c.isKey && c.HoldsServers(n.Parent.Parent):
 			snippet = c.item(kind.members)
 		case host.Listed:
 			continue
-		case c.isKey && c.HoldsServers(n.Parent) && c.format != syntax.TOML:
+		case c.format == syntax.TOML:
+			continue
+		case c.isKey && c.HoldsServers(n.Parent):
 			snippet = c.member(name, c.object(kind.members...))
 		case alone:
 			snippet = c.object(kind.members...)

@@ -20,6 +20,8 @@ type site struct {
 	missingComma int
 	// afterDash marks a YAML list item, which may turn out to be a key or a value.
 	afterDash bool
+	// header is the place after the bracket of the TOML table header that holds the cursor, and else 0.
+	header int
 }
 
 func newSite(text string, cursor int, format syntax.Format) *site {
@@ -45,6 +47,9 @@ func (s *site) scan() bool {
 		case strings.IndexByte(" \t\r\n", c) >= 0:
 		case s.opensComment(at) || c == '[' && format == syntax.TOML && last == 0:
 			if next = s.commentEnd(at); cursor < next || cursor == next && !strings.HasSuffix(text[at:next], "*/") {
+				if c == '[' {
+					s.header = at + 1
+				}
 				return false
 			}
 		case c == '{' || c == '[':

@@ -53,6 +53,9 @@ func (s *site) object(members ...string) string {
 func (s *site) blank(key source.Key) string {
 	switch {
 	case key.Kind == tree.Object && s.format == syntax.YAML:
+		if s.afterDash {
+			return "\n    $0" // The key stands one level further in than its line.
+		}
 		return "\n  $0"
 	case key.Kind == tree.Object:
 		return "{$0}"

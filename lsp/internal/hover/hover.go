@@ -61,28 +61,6 @@ func (p *page) inData(n *tree.Node, offset int) tree.Span {
 	return span
 }
 
-func (p *page) inGo(offset int) tree.Span {
-	for _, tool := range p.Doc.Tools {
-		for _, key := range source.HintKeys() {
-			hint := tool.Annotations.Get(key.Name)
-			if !hint.Known() || hint.State != tree.Written {
-				continue
-			}
-			for _, span := range []tree.Span{hint.KeySpan, hint.Span} {
-				if p.Covers(span, offset) {
-					p.key(&key)
-					return span
-				}
-			}
-		}
-		if tool.Name != nil && p.Covers(tool.Name.Span, offset) {
-			p.tool(tool, p.serverName())
-			return tool.Name.Span
-		}
-	}
-	return tree.Span{}
-}
-
 func (p *page) key(key *source.Key) {
 	p.Paragraph(markup.Format("%s: %s (%s)", markup.Code(key.Name), markup.Trusted(key.Type), markup.Trusted(key.Reader)))
 	p.Paragraph(markup.Trusted(key.Doc))
