@@ -31,6 +31,15 @@ func (w *World) control(pkg, name string) model {
 		return func(c *eval.Call) eval.Value { return w.held(c.Arg(0)) }
 	case pkg == "sync" && strings.HasPrefix(name, "Map."):
 		return w.syncMap
+	case oneOf(id, "path/filepath.Walk", "path/filepath.WalkDir"):
+		// The paths that a walk finds lie where its root does.
+		return func(c *eval.Call) eval.Value {
+			if visit, ok := c.Arg(1).(*eval.Func); ok {
+				found := w.Blur(nil, "is found by a walk", c.At, c.Arg(0))
+				w.Under(eval.Path{eval.Maybe()}, func() { w.Invoke(visit, w.Arguments(visit, found)...) })
+			}
+			return c.Unknown(eval.FromDependency)
+		}
 	case id == "context.WithValue":
 		return func(c *eval.Call) eval.Value { return c.Unknown(eval.FromDependency) }
 	}
