@@ -1,12 +1,14 @@
 package analyzer
 
 import (
+	"bufio"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"go/token"
 	"go/types"
+	"io"
 	"maps"
 	"os"
 	"os/exec"
@@ -177,9 +179,13 @@ func (l *Loader) importDependency(path string) (*types.Package, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	data, err := gcexportdata.NewReader(file)
-	if err != nil {
-		return nil, err
+	const archive = "!<arch>\n"
+	buffered := bufio.NewReader(file)
+	var data io.Reader = buffered
+	if start, _ := buffered.Peek(len(archive)); string(start) == archive {
+		if data, err = gcexportdata.NewReader(buffered); err != nil { //nolint:staticcheck // Before Go 1.28, export data comes in an archive.
+			return nil, err
+		}
 	}
 	return gcexportdata.Read(data, l.fset, l.imported, path)
 }
