@@ -88,7 +88,9 @@ func (b *bench) install() {
 	}
 }
 
-func (b *bench) path(parts ...string) string { return filepath.Join(b.scratch, filepath.Join(parts...)) }
+func (b *bench) path(parts ...string) string {
+	return filepath.Join(b.scratch, filepath.Join(parts...))
+}
 
 func (b *bench) peer(name string) string { return filepath.Join(b.peers, "node_modules", ".bin", name) }
 
