@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,6 +42,15 @@ func TestServersShowsLaunchesWithoutSecrets(t *testing.T) {
 	s.must(err)
 	if text += string(records); strings.Contains(text, "madeUp") {
 		t.Errorf("a secret is shown or stored:\n%s", text)
+	}
+}
+
+func TestAProjectsLocalEntryShadowsBothOtherTiers(t *testing.T) {
+	const servers = `"mcpServers": {"a": {"command": "srv"}}`
+	s := newScratch(t, "-- .mcp.json --\n{"+servers+"}")
+	s.write("../home/.claude.json", fmt.Sprintf(`{%s, "projects": {%q: {%[1]s}}}`, servers, s.dir))
+	if got := gjson.Get(s.expect("servers -user -format json", exitClean).stdout, "servers.#.state").Raw; got != `["shadowed","shadowed","active"]` {
+		t.Errorf("the states are %s", got)
 	}
 }
 

@@ -64,7 +64,7 @@ func randomRuns(text string) []Match {
 	var matches []Match
 	eachRun(text, "_-+", 16, func(start int, run string) {
 		before, certain := text[:start], len(run) >= 24 && isRandom(run)
-		if !certain && !(isOpaque(run) && hasBothCases(run)) || isStandIn(run) || strings.HasPrefix(run, "pk_") || strings.HasPrefix(run, "0x") ||
+		if !certain && (!isOpaque(run) || !hasBothCases(run)) || isStandIn(run) || strings.HasPrefix(run, "pk_") || strings.HasPrefix(run, "0x") ||
 			hasSuffix(before, "/d/", "/folders/", "base64,") || namesPublicValue(nameBefore(before)) {
 			return
 		}

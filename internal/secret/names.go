@@ -41,7 +41,8 @@ func kindOf(name string) nameKind {
 	case "key", "pat", "auth", "authorization", "bearer", "credential", "credentials", "cookie", "jwt", "sig", "signature":
 		return token
 	}
-	if mentionsSecret(words) && !namesPublicValue(last) && !describesSecret(last) {
+	isSession := last == "id" && slices.Contains(words, "session") // The one ID that signs its holder in.
+	if isSession || mentionsSecret(words) && !namesPublicValue(last) && !describesSecret(last) {
 		return related
 	}
 	return notSecret

@@ -40,6 +40,8 @@ func TestFind(t *testing.T) {
 		{"DB", "Server=db;PWD=«tulip»;"},
 		{"url", "https://«0a1b2c3d4e5f6a7b»@a.example.com/mcp"},
 		{"SLACK_WEBHOOK_URL", "https://hooks.example.com/T01/«0a1b2c3d4e5f6a7b»"},
+		{"DB", "jdbc:oracle:thin:app/«tulip»@db:1521/shop"},
+		{"SESSION_ID", "«0a1b2c3d4e5f6a7b»"},
 		{"-u", "ann:«madeUp61Pass»"},
 
 		{"API_KEY", "${API_KEY}"},

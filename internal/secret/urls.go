@@ -11,6 +11,12 @@ func urlCredentials(name, text string) []Match {
 	if !strings.Contains(text, "://") && (strings.Contains(text, "@tcp(") || hasSuffix(strings.ToLower(name), "url", "uri", "dsn")) {
 		matches = userinfo(text, strings.IndexByte(text[:strings.IndexAny(text, ":@")], '=')+1)
 	}
+	if _, login, ok := strings.Cut(text, "jdbc:oracle:"); ok { // driver:user/password@host
+		if slash, end := strings.IndexByte(login, '/'), strings.IndexByte(login, '@'); 0 < slash && slash < end {
+			start := len(text) - len(login)
+			matches = append(matches, underName("password", text, start+slash+1, start+end)...)
+		}
+	}
 	for at := 0; ; {
 		scheme := strings.Index(text[at:], "://")
 		if scheme < 0 {

@@ -62,14 +62,12 @@ func OfAll(docs []*lint.Document, dir string) []Server {
 			continue
 		}
 		for _, server := range doc.Servers {
-			switch rivals := tiers[i].Of(server); {
-			case len(rivals) < 2:
-			case rivals[0].Server != server:
-				winners[siteOf(server)] = rivals[0].Doc.File.Path
-			default:
-				for _, loser := range rivals[1:] {
-					winners[siteOf(loser.Server)] = doc.File.Path
-				}
+			rivals := tiers[i].Of(server)
+			if len(rivals) < 2 || winners[siteOf(server)] == rivals[0].Doc.File.Path {
+				continue
+			}
+			for _, loser := range rivals[1:] {
+				winners[siteOf(loser.Server)] = rivals[0].Doc.File.Path
 			}
 		}
 	}

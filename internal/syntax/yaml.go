@@ -180,7 +180,7 @@ func (r *yamlReader) scalarEnd(n *yaml.Node, start int) int {
 			at++
 		}
 		at = min(at+1, len(r.input))
-		end = at
+		end = max(at, start) // After an error the input is cut short, and may end before the value.
 	}
 	return end
 }
