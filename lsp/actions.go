@@ -13,6 +13,7 @@ import (
 	"github.com/mcpvet/mcpvet/internal/fixer"
 	"github.com/mcpvet/mcpvet/lint"
 	"github.com/mcpvet/mcpvet/lint/tree"
+	"github.com/mcpvet/mcpvet/lsp/internal/markup"
 	"github.com/mcpvet/mcpvet/lsp/internal/rpc"
 )
 
@@ -157,6 +158,7 @@ func (s *server) safeEdits(v *view) []lint.Edit {
 }
 
 func (s *server) codeAction(v *view, a action) any {
+	a.title = markup.Line(a.title)
 	answer := &protocol.CodeAction{Title: a.title, Kind: new(cmp.Or(a.kind, protocol.CodeActionKindQuickFix)), Command: a.command}
 	if a.edits != nil {
 		answer.Edit = v.workspaceEdit(a.edits)

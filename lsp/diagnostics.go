@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/mcpvet/mcpvet/lint"
+	"github.com/mcpvet/mcpvet/lsp/internal/markup"
 )
 
 // maxProblems bounds the errors, and the warnings, that are shown for one file.
@@ -87,9 +88,9 @@ var severities = [...]protocol.DiagnosticSeverity{
 }
 
 func (l *locator) diagnostic(finding *lint.Finding) protocol.Diagnostic {
-	message := finding.Message
+	message := markup.Line(finding.Message)
 	if finding.Remedy != "" {
-		message += "\n" + finding.Remedy
+		message += "\n" + markup.Line(finding.Remedy)
 	}
 	diagnostic := protocol.Diagnostic{
 		Range:    l.rangeOf(finding.Span),
@@ -101,7 +102,7 @@ func (l *locator) diagnostic(finding *lint.Finding) protocol.Diagnostic {
 	for _, related := range finding.Related {
 		if l.server.client.related && related.Span.File != nil {
 			diagnostic.RelatedInformation = append(diagnostic.RelatedInformation,
-				protocol.DiagnosticRelatedInformation{Location: l.location(related.Span), Message: related.Message})
+				protocol.DiagnosticRelatedInformation{Location: l.location(related.Span), Message: markup.Line(related.Message)})
 		}
 	}
 	return diagnostic

@@ -85,7 +85,7 @@ func intended(f source.File, text string) (lint.Kind, string) {
 	if f.Doc.Kind != lint.Unrelated {
 		return f.Doc.Kind, f.Doc.Host
 	}
-	if host := hosts.Match(f.Path); host != nil && host.Place(f.Path).Instead == "" {
+	if host := hosts.Match(f.Path); host != nil {
 		return lint.Config, host.ID
 	}
 	if strings.HasSuffix(strings.TrimSuffix(f.Path, filepath.Ext(f.Path)), "tools") && !strings.Contains(text, ":") {
@@ -110,6 +110,8 @@ func (c *completer) propose(kind lint.Kind, host string, read func(string) sourc
 	switch {
 	case marked == nil:
 		return
+	case c.isKey && c.loadsNoServers() && c.ServerOf(marked) == nil:
+		return
 	case c.isKey:
 		c.keys(marked.Parent)
 	case marked.Parent != nil:
@@ -119,6 +121,11 @@ func (c *completer) propose(kind lint.Kind, host string, read func(string) sourc
 	if !c.hasValue() {
 		c.entries(marked)
 	}
+}
+
+// loadsNoServers tells a host's file in which a new server would never start, though it may hold permissions.
+func (c *completer) loadsNoServers() bool {
+	return c.Doc.Kind == lint.Config && hosts.PlaceOf(c.Doc).Instead != ""
 }
 
 // add proposes a snippet, in place of the whole token unless the item has a range of its own.

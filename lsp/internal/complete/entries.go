@@ -19,6 +19,7 @@ const sampleDescription = "What it does and returns. Use it when the user asks f
 func (c *completer) entries(n *tree.Node) {
 	alone := n.Parent == nil || !c.isJSON() && n.Parent == c.Doc.Root && len(n.Parent.Children) == 1
 	switch {
+	case c.loadsNoServers():
 	case c.Doc.Kind == lint.Config:
 		c.serverEntries(n, alone)
 	case c.Doc.Kind != lint.ToolList || len(c.Doc.Tools) > 0 && c.Doc.Tools[0].Shape != lint.Shape{}:
@@ -72,9 +73,9 @@ func (c *completer) serverEntries(n *tree.Node, alone bool) {
 			snippet = "[" + strings.Join(root, ".") + "." + name + "]\n" + c.object(kind.members...)
 		case host.Listed && c.afterDash && c.isKey && c.HoldsServers(n.Parent.Parent):
 			snippet = c.item(kind.members)
-		case host.Listed:
-			continue
-		case c.format == syntax.TOML:
+		case host.Listed && alone && c.format == syntax.YAML:
+			snippet = c.member(root[0], "\n  - "+strings.ReplaceAll(c.item(kind.members), "\n", "\n  "))
+		case host.Listed || c.format == syntax.TOML:
 			continue
 		case c.isKey && c.HoldsServers(n.Parent):
 			snippet = c.member(name, c.object(kind.members...))

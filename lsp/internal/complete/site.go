@@ -30,7 +30,7 @@ func newSite(text string, cursor int, format syntax.Format) *site {
 
 // scan finds the token. It fails in a comment, a table's header, or just after a finished value.
 func (s *site) scan() bool {
-	text, cursor, format, at := s.text, s.cursor, s.format, 0
+	text, cursor, format, at := s.text, s.cursor, s.format, s.textStart()
 	if format == syntax.YAML {
 		// Indentation does the nesting, so only this line matters.
 		line := text[s.lineStart():cursor]
@@ -94,7 +94,14 @@ func (s *site) assignment() byte {
 	return ':'
 }
 
-func (s *site) lineStart() int { return strings.LastIndexAny(s.text[:s.cursor], "\r\n") + 1 }
+// textStart is past the byte order mark, which some editors send as text.
+func (s *site) textStart() int {
+	return s.cursor - len(strings.TrimPrefix(s.text[:s.cursor], "\ufeff"))
+}
+
+func (s *site) lineStart() int {
+	return max(strings.LastIndexAny(s.text[:s.cursor], "\r\n")+1, s.textStart())
+}
 
 func (s *site) lineEnd(from int) int {
 	if at := strings.IndexAny(s.text[from:], "\r\n"); at >= 0 {
@@ -128,6 +135,12 @@ func (s *site) endsWord(at int) bool {
 func (s *site) tokenEnd(start int) (end int, closed bool) {
 	quote := s.text[start]
 	if !s.isQuote(quote) {
+		// In YAML a variable needs no quotes, and its braces and spaces are part of the value.
+		if value, _, _ := strings.Cut(s.text[start:s.lineEnd(start)], " #"); s.format == syntax.YAML && len(s.open) == 0 {
+			if word, _, _ := strings.Cut(value, " "); strings.Contains(word, "${") {
+				return start + len(value), false
+			}
+		}
 		for end = start + 1; end < len(s.text) && !s.endsWord(end); {
 			end++
 		}

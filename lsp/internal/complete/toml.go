@@ -33,6 +33,9 @@ func (c *completer) tables(hostID string, read func(string) source.File) {
 	// The members under this header go to a table that no host reads.
 	c.File = read(c.text[:c.header] + marker + "]" + c.text[lineEnd:])
 	c.Doc.Kind, c.Doc.Host = lint.Config, hostID
+	if c.loadsNoServers() {
+		return
+	}
 	root := strings.Join(c.serversPath(), ".")
 	offer(root, "A new MCP server.", root+".${1:name}")
 	for _, server := range c.Doc.Servers {

@@ -52,12 +52,21 @@ func (c *completer) variables(n *tree.Node) {
 func (c *completer) begunVariable() (start, end int, ok bool) {
 	typed := c.text[c.start:c.cursor]
 	at := strings.LastIndexAny(typed, "${")
-	if at < 0 || strings.ContainsAny(typed[at:], "} ") {
+	if at < 0 {
+		return c.cursor, c.cursor, false
+	}
+	name, spaced := typed[at+1:], strings.HasSuffix(typed[:at+1], "{{")
+	if spaced {
+		name = strings.TrimLeft(name, " ")
+	}
+	if strings.ContainsAny(name, "} ") {
 		return c.cursor, c.cursor, false
 	}
 	start, end = c.start+len(strings.TrimRight(typed[:at], "${")), c.cursor
 	rest := c.text[c.cursor:c.end]
-	if brace := strings.IndexAny(rest, "}${ \""); brace >= 0 && rest[brace] == '}' && strings.Contains(typed[at:], "{") {
+	if braces := strings.Index(rest, "}}"); spaced && braces >= 0 && !strings.ContainsAny(rest[:braces], "${") {
+		end += braces + len("}}")
+	} else if brace := strings.IndexAny(rest, "}${ \""); brace >= 0 && rest[brace] == '}' && strings.Contains(typed[at:], "{") {
 		end += brace + 1
 	}
 	return start, end, true

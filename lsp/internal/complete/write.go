@@ -53,10 +53,9 @@ func (s *site) object(members ...string) string {
 func (s *site) blank(key source.Key) string {
 	switch {
 	case key.Kind == tree.Object && s.format == syntax.YAML:
-		if s.afterDash {
-			return "\n    $0" // The key stands one level further in than its line.
-		}
-		return "\n  $0"
+		return s.nextLevel() + "$0"
+	case key.Kind == tree.Array && key.Item == tree.Object && s.format == syntax.YAML:
+		return s.nextLevel() + "- $0"
 	case key.Kind == tree.Object:
 		return "{$0}"
 	case key.Kind == tree.Array:
@@ -67,6 +66,14 @@ func (s *site) blank(key source.Key) string {
 		return `"$0"`
 	}
 	return "$0"
+}
+
+// nextLevel begins the first line of a YAML key's value.
+func (s *site) nextLevel() string {
+	if s.afterDash {
+		return "\n    " // The key stands one level further in than its line.
+	}
+	return "\n  "
 }
 
 // quote writes a string. Go's escapes differ from JSON's only for what cannot be printed, which is never offered.

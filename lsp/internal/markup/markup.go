@@ -68,6 +68,9 @@ func Codes(values []string) Text {
 
 // Line makes a value fit for one line: it is cut when very long, and what cannot be seen is spelt out.
 func Line(value string) string {
+	if len(value) <= longest && !strings.ContainsFunc(value, isUnseen) {
+		return value
+	}
 	var out strings.Builder
 	count := 0
 	for _, r := range value {
@@ -75,14 +78,16 @@ func Line(value string) string {
 			out.WriteRune('…')
 			break
 		}
-		if unicode.IsGraphic(r) && r != utf8.RuneError {
-			out.WriteRune(r)
-		} else {
+		if isUnseen(r) {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
 		}
 	}
 	return out.String()
 }
+
+func isUnseen(r rune) bool { return !unicode.IsGraphic(r) || r == utf8.RuneError }
 
 // Unlinked makes a line for a pop-up message, in which editors read Markdown's links and nothing else.
 func Unlinked(message string) string { return strings.ReplaceAll(Line(message), "](", "] (") }

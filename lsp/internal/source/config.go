@@ -35,7 +35,9 @@ func (f File) configKeys(object *tree.Node) []Key {
 		case host.Listed:
 			step.Type, step.Doc = hosts.List, "The MCP servers."
 		}
-		return append(fromHost(host, step), fromHost(host, host.Siblings...)...)
+		servers := fromHost(host, step)
+		servers[0].Item = tree.Object
+		return append(servers, fromHost(host, host.Siblings...)...)
 	}
 	if key := f.KeyOf(object); key != nil {
 		return fromHost(host, key.config.Keys...)

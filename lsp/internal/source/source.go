@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcpvet/mcpvet/internal/hosts"
 	"github.com/mcpvet/mcpvet/internal/secret"
 	"github.com/mcpvet/mcpvet/internal/syntax"
 	"github.com/mcpvet/mcpvet/lint"
@@ -109,13 +110,9 @@ func Counted(count int, noun string) string {
 
 // Format returns the language of a file that is not Go.
 func (f File) Format() syntax.Format {
-	switch strings.ToLower(filepath.Ext(f.Path)) {
-	case ".toml":
-		return syntax.TOML
-	case ".yaml", ".yml":
-		return syntax.YAML
-	case ".jsonl", ".ndjson":
+	ext := strings.ToLower(filepath.Ext(f.Path))
+	if ext == ".jsonl" || ext == ".ndjson" {
 		return syntax.JSONLines
 	}
-	return syntax.JSON
+	return hosts.Any().DialectAt(ext).Format
 }
