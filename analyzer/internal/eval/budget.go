@@ -34,6 +34,9 @@ func (m *Machine) tick() {
 // refundFrom takes back the steps since a count. Middleware so never pays for the functions that it is given.
 func (m *Machine) refundFrom(count int) { m.refunded = m.steps - count }
 
+// Extend grants more steps to an entry that is bearing fruit, up to some times its first grant.
+func (m *Machine) Extend(steps int) { m.limit = min(m.limit+steps, m.utmost) }
+
 // Progress tells the machine that the code at hand matters, which renews its allowance.
 func (m *Machine) Progress() {
 	m.progress++
@@ -71,7 +74,7 @@ func (m *Machine) within(fn *Func, c *Call) Value {
 	m.site.Callee = fn.Def
 	m.trail += maphash.Comparable(m.seed, fn.Def)
 	start := m.steps - m.refunded
-	m.allowance = cmp.Or(m.World.Allowance(fn.Def), m.limit)
+	m.allowance = cmp.Or(m.World.Allowance(fn.Def), m.utmost)
 	m.deadline = start + m.allowance
 	result := m.run(fn, c.Args)
 	cut := m.spent()

@@ -106,6 +106,9 @@ func (m *Machine) Invoke(fn Value, args ...Value) Value {
 // Signature returns the type of a function value, or Invalid.
 func (m *Machine) Signature(fn Value) *ir.Type {
 	for _, leaf := range Leaves(fn) {
+		if leaf == nil {
+			continue
+		}
 		if signature := m.Program.Underlying(leaf.TypeOf()); signature.Kind == ir.FuncType {
 			return signature
 		}

@@ -65,11 +65,11 @@ type Machine struct {
 	undo      []func()
 
 	// No step is taken beyond limit. The running function has until deadline, not counting refunded steps.
-	steps, refunded, limit, deadline, allowance, progress int
-	costly, tooCostly                                     map[*ir.Func]bool
-	once                                                  map[*ir.Func]Value
-	memos                                                 map[memoKey]*memo
-	trail                                                 uint64
+	steps, refunded, limit, utmost, deadline, allowance, progress int
+	costly, tooCostly                                             map[*ir.Func]bool
+	once                                                          map[*ir.Func]Value
+	memos                                                         map[memoKey]*memo
+	trail                                                         uint64
 	// oldestWritten is when the oldest variable was born that the running call has changed.
 	oldestWritten int
 	seed          maphash.Seed
@@ -130,8 +130,9 @@ func (m *Machine) depth() int {
 
 // Start runs do from the top, for at most some steps, and reports whether they were enough.
 func (m *Machine) Start(steps int, do func()) (enough bool) {
-	m.limit, m.started = m.steps+steps, true
-	m.deadline, m.allowance = m.limit, steps
+	const extensions = 4
+	m.limit, m.utmost, m.started = m.steps+steps, m.steps+extensions*steps, true
+	m.deadline, m.allowance = m.utmost, steps
 	defer func() {
 		m.retract(0)
 		m.halt, m.frame, m.site, m.started = running, nil, nil, false

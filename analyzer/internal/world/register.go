@@ -151,6 +151,7 @@ func (w *World) add(r registration, value *eval.Struct, name *eval.Const) {
 	if tool == nil {
 		tool = &Tool{Name: name}
 		w.byPlace[key] = tool
+		w.Extend(stepsPerTool)
 	}
 	if len(tool.Uses) == 0 {
 		w.Tools = append(w.Tools, tool)
@@ -170,7 +171,10 @@ func (w *World) add(r registration, value *eval.Struct, name *eval.Const) {
 	w.Settle(r.handler)
 }
 
-const maxUses = 16
+const (
+	maxUses      = 16
+	stepsPerTool = 200_000
+)
 
 // removeTools forgets the tools that are taken off their server whenever they were put on it.
 func (w *World) removeTools(c *eval.Call) eval.Value {
