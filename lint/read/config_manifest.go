@@ -29,6 +29,10 @@ func readManifest(path string, data []byte) *lint.Document {
 	}
 	doc.Kind, doc.Secrets = lint.Manifest, secret.InDocument(doc)
 	addTools(doc)
+	// A bundle's own list takes no hints, even where its entries were pasted from a listing.
+	for _, tool := range doc.Tools {
+		tool.Shape.NoHints = tool.Shape.NoHints || tool.Node.Parent == doc.Root.Get("tools")
+	}
 	return doc
 }
 
