@@ -14,10 +14,11 @@ import (
 // buffer is a document that is open in the editor.
 type buffer struct {
 	name
-	path    string
-	version int32
-	text    string
-	lines   *position.Mapper
+	path     string
+	language protocol.LanguageKind
+	version  int32
+	text     string
+	lines    *position.Mapper
 	// module is set for a Go file that is analysed.
 	module *module
 	// result is nil until this text has been checked, and published is true once the editor has been told.
@@ -54,16 +55,16 @@ func (s *server) didOpen(request *rpc.Request) (any, error) {
 		return nil, err
 	}
 	item := params.TextDocument
-	b := &buffer{name: name, path: s.pathFor(name.key, item.LanguageID), version: item.Version}
+	b := &buffer{name: name, path: s.pathFor(name.key, item.LanguageID), language: item.LanguageID, version: item.Version}
 	b.setText(item.Text)
 	s.buffers[name.key] = b
 	switch {
 	case b.isGo():
 		s.joinModule(b)
-	case b.isSettings():
+	case b.isSettings() || !s.client.watches:
 		s.reload()
 	default:
-		s.cached = nil // Not every editor reports changes on disk, and none those in the user's own folders.
+		s.cached = nil // No editor reports changes in the user's own folders.
 	}
 	return nil, nil
 }

@@ -130,6 +130,9 @@ func (s *server) didChangeWorkspaceFolders(params *protocol.DidChangeWorkspaceFo
 		s.folders = slices.DeleteFunc(s.folders, func(folder string) bool { return folder == filePath(removed.URI) })
 	}
 	s.addFolders(params.Event.Added)
+	for _, b := range s.buffers {
+		b.path = s.pathFor(b.key, b.language)
+	}
 	s.reload()
 	return nil, nil
 }
