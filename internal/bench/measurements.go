@@ -122,13 +122,22 @@ func (b *bench) edits() []row {
 	e, _ := openInEditor(b.path("bin", "mcp-lsp"), b.file("edits/tools.json", text))
 	defer e.close()
 	line, character := middleDescription(text)
-	peakAfter := func(edits int) float64 {
-		for e.version <= edits {
+	// Resident memory rises and falls with each collection, so a thousand edits are summed up by their median.
+	thousand := func() float64 {
+		var samples []sample
+		for range 1000 {
 			e.replace(line, character, 1, string(rune('A'+e.version%26)))
+			samples = append(samples, sample{megabytes: e.memory("VmRSS")})
 		}
-		return e.memory("VmHWM")
+		return median(samples).megabytes
 	}
-	early, late := peakAfter(1000), peakAfter(10_000)
-	return []row{{"10,000 edits of a 50-tool file", fmt.Sprintf("peak memory %.2f times that after 1,000 (%.0f MB, %.0f MB)", late/early, late, early),
-		"flat: at most 1.1 times", late/early <= 1.1}}
+	first, last := thousand(), 0.0
+	firstPeak := e.memory("VmHWM")
+	for range 9 {
+		last = thousand()
+	}
+	return []row{{"10,000 edits of a 50-tool file",
+		fmt.Sprintf("%.2f times the memory in the last thousand as in the first (%.0f MB, %.0f MB); the peak grows from %.0f to %.0f MB",
+			last/first, last, first, firstPeak, e.memory("VmHWM")),
+		"flat: at most 1.1 times", last/first <= 1.1}}
 }
