@@ -147,8 +147,9 @@ func (p *Pass) Report(f Finding) {
 	} else if f.Server == "" {
 		f.Server = p.Document.Listed
 	}
-	if f.Span.File == nil {
-		f.Span = p.subjectSpan()
+	// A value that a library filled in has the span of the whole definition, for which the name stands.
+	if subject := p.subjectSpan(); f.Span.File == nil || (p.tool != nil && f.Span.Contains(subject)) {
+		f.Span = subject
 	}
 	if f.Span.File == nil {
 		return // Nothing that the author wrote is at fault.
