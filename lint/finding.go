@@ -50,7 +50,7 @@ type Finding struct {
 	Span tree.Span
 	// Server, Tool and Param name the subject, where they apply.
 	Server, Tool, Param string
-	// Remedy says what to do where no fix can do it.
+	// Remedy says what to do where no fix can do it, in lower case and without a full stop.
 	Remedy string
 	// Fixes are alternatives, the preferred one first.
 	Fixes   []Fix

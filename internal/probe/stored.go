@@ -45,7 +45,7 @@ func (l *Listing) Document(path string) *lint.Document {
 		doc.Faults = append(doc.Faults, lint.Finding{
 			Rule:    "stdout-write",
 			Message: fmt.Sprintf("the server printed %q to standard output, where a host expects only MCP messages", l.StrayLine),
-			Remedy:  "Log to standard error",
+			Remedy:  "log to standard error",
 		})
 	}
 	return doc

@@ -17,7 +17,7 @@ const byteOrderMark = "\uFEFF"
 var (
 	savedAsUTF16 = &cause{rule: EncodingRule, message: "the file is saved as UTF-16, and is read as UTF-8", fix: "Convert the file to UTF-8", safe: true}
 	refusedMark  = &cause{rule: EncodingRule, message: "the file starts with a byte order mark (BOM), which {reader} refuses", fix: "Remove the byte order mark", safe: true}
-	notText      = &cause{rule: EncodingRule, message: "the file is not UTF-8 text: it holds binary data", remedy: "Restore the file, or save it as UTF-8"}
+	notText      = &cause{rule: EncodingRule, message: "the file is not UTF-8 text: it holds binary data", remedy: "restore the file, or save it as UTF-8"}
 	notUTF8      = &cause{rule: EncodingRule, message: "this byte is not valid UTF-8", fix: "Convert from Windows-1252 to UTF-8", habit: true}
 )
 

@@ -25,8 +25,8 @@ var (
 	strayComma      = &cause{message: "stray comma: no value comes before it", fix: "Remove the comma", safe: true}
 	finalComma      = &cause{message: "trailing comma after the end of the JSON document", fix: "Remove the comma", safe: true}
 	missingColon    = &cause{message: "missing colon after this key", fix: "Add the colon", safe: true}
-	missingValue    = &cause{message: "this key has no value", remedy: "Add a colon and a value, or remove the key"}
-	missingKey      = &cause{message: "this value has no key, and each member of an object needs one", remedy: "Give it a key, or move its members into the object around it"}
+	missingValue    = &cause{message: "this key has no value", remedy: "add a colon and a value, or remove the key"}
+	missingKey      = &cause{message: "this value has no key, and each member of an object needs one", remedy: "give it a key, or move its members into the object around it"}
 	unclosedObject  = &cause{message: `missing closing brace: this "{" has no "}"`, fix: "Add what is missing to close it"}
 	unclosedArray   = &cause{message: `missing closing bracket: this "[" has no "]"`, fix: "Add what is missing to close it"}
 	unopenedObject  = &cause{message: `missing opening brace "{" before this key`, fix: "Add the brace"}
@@ -37,9 +37,9 @@ var (
 	innerQuotes     = &cause{message: `a quote inside a string ends it, unless it is written \"`, fix: "Escape the inner quotes"}
 	brokenString    = &cause{message: `a JSON string cannot hold a line break: it is written \n`, fix: "Escape the line breaks"}
 	unclosedComment = &cause{message: `this comment is never closed with "*/"`}
-	richText        = &cause{message: "the file is saved as rich text (RTF), which is no JSON", remedy: "Save it as plain text"}
+	richText        = &cause{message: "the file is saved as rich text (RTF), which is no JSON", remedy: "save it as plain text"}
 	unquotedString  = &cause{message: "this is no JSON value: a string needs double quotes", fix: "Quote it"}
-	badNumber       = &cause{message: "this is no JSON number, which is written like 12, -0.5 or 1e3", remedy: "Correct the number, or quote it if it is text"}
+	badNumber       = &cause{message: "this is no JSON number, which is written like 12, -0.5 or 1e3", remedy: "correct the number, or quote it if it is text"}
 	ellipsis        = &cause{message: `"..." was copied from an example, and is no JSON`, fix: "Remove it"}
 )
 
@@ -48,7 +48,7 @@ var (
 	emptyFile      = &cause{message: "the file is empty, and that is not valid JSON", fix: "Write an empty object", safe: true}
 	notJSON        = &cause{message: `the file is not JSON, which would start with "{"`}
 	fragment       = &cause{message: `this is a fragment of a JSON file: the braces "{ }" around it are missing`, fix: "Add the outer braces", safe: true}
-	secondDocument = &cause{message: "a second JSON document starts here, and a file holds only one", fix: "Merge it into the first", remedy: "Move its members into the first document"}
+	secondDocument = &cause{message: "a second JSON document starts here, and a file holds only one", fix: "Merge it into the first", remedy: "move its members into the first document"}
 	textBefore     = &cause{message: "there is text before the JSON document", fix: "Remove the text"}
-	textAfter      = &cause{message: "there is text after the end of the JSON document", fix: "Remove the text", remedy: "Remove it, or move it inside the document"}
+	textAfter      = &cause{message: "there is text after the end of the JSON document", fix: "Remove the text", remedy: "remove it, or move it inside the document"}
 )

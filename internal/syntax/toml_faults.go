@@ -18,7 +18,7 @@ var (
 	bareInTOML   = &cause{message: "this is no TOML value: a string needs quotes", fix: "Quote the values", habit: true}
 	wordInTOML   = &cause{message: "TOML spells its constants true and false, in lower case", fix: "Use lower case", safe: true, habit: true}
 	loneReturn   = &cause{message: "a TOML line ends with LF or CRLF, not with CR alone", fix: "End the lines with LF", safe: true, habit: true}
-	jsonInTOML   = &cause{message: "this is JSON, and the file is read as TOML", remedy: "Write each object as a [table] of key = value lines"}
+	jsonInTOML   = &cause{message: "this is JSON, and the file is read as TOML", remedy: "write each object as a [table] of key = value lines"}
 )
 
 func (r *tomlReader) coverLoneReturns() {

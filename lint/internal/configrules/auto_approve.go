@@ -60,7 +60,7 @@ func checkApprovals(c *config) {
 		c.report(lint.Finding{
 			Span: all.Label(), Severity: levelIf(strings.HasSuffix(c.doc.File.Path, ".local.json"), lint.Info),
 			Message: "Claude Code starts every server of .mcp.json without asking, those that a later commit adds too",
-			Remedy:  `Name the servers in "enabledMcpjsonServers".`,
+			Remedy:  `name the servers in "enabledMcpjsonServers"`,
 		})
 	}
 }

@@ -49,7 +49,7 @@ func checkCommandHasArgs(e entry) {
 	const title = "Split the command into a program and arguments"
 	switch {
 	case slices.ContainsFunc(words, isShellOperator) || isAssignment(words[0]) || containsAny(argv[0].Text, "$(", "`", "&&", "; "):
-		f.Remedy = `Only a shell can read this line: set variables in the environment, or run it with "sh" and "-c".`
+		f.Remedy = `only a shell can read this line: set variables in the environment, or run it with "sh" and "-c"`
 	case e.Command.Is(tree.Array):
 		f.Fixes = []lint.Fix{{Title: title, Safe: certain, Intents: splitInto(argv[0], words)}}
 	case len(argv) >= len(words) && slices.EqualFunc(argv[1:len(words)], words[1:], func(arg *tree.Node, word string) bool { return arg.Text == word }):

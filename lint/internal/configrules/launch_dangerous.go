@@ -104,7 +104,7 @@ func (e entry) checkCode(words []*tree.Node) {
 			start += len(words[at].Str()) + 1
 		}
 		span := words[at].SpanOf(max(match[0]-start, 0), min(match[1]-start, len(words[at].Text)))
-		e.report(lint.Finding{Span: span, Message: e.subject() + " " + danger.does, Remedy: "Install a fixed version, and start that."})
+		e.report(lint.Finding{Span: span, Message: e.subject() + " " + danger.does, Remedy: "install a fixed version, and start that"})
 		return
 	}
 }

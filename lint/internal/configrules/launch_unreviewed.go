@@ -26,7 +26,7 @@ func launchUnreviewed() *lint.Rule {
 	}
 }
 
-const reviewRemedy = `See the whole launch with "mcpvet servers", and record your review with "mcpvet trust FILE SERVER".`
+const reviewRemedy = `see the whole launch with "mcpvet servers", and record your review with "mcpvet trust FILE SERVER"`
 
 // onTrust reports the servers in a state of trust, with a format for the server and what it does.
 func onTrust(state lint.Trust, format string) func(*lint.Pass) {

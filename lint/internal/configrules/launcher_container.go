@@ -51,7 +51,7 @@ func (e entry) checkContainerWords(run *containerRun) bool {
 	for _, option := range run.options {
 		if (option.name == "-e" || option.name == "--env") && strings.HasPrefix(option.value, "${") && !strings.Contains(option.value, "=") {
 			e.report(lint.Finding{
-				Severity: lint.Warning, Span: option.valueWord.Span, Remedy: `Write NAME=value.`,
+				Severity: lint.Warning, Span: option.valueWord.Span, Remedy: `write NAME=value`,
 				Message: fmt.Sprintf("%q takes a variable's name, and this is only a value", option.name),
 			})
 		}

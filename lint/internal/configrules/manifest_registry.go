@@ -45,7 +45,7 @@ func (m manifest) checkRecord(root *tree.Node) {
 	if _, dated, ok := strings.Cut(schema.Str(), "/schemas/"); ok && dated < firstCamelCase {
 		m.pass.Report(lint.Finding{
 			Span: schema.Span, Message: "the registry no longer takes this schema, whose keys are in snake case",
-			Remedy: "Move to the schema of 2025-12-11; the rest of the file is checked then.",
+			Remedy: "move to the schema of 2025-12-11; the rest of the file is checked then",
 		})
 		return
 	}

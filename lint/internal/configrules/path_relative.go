@@ -35,7 +35,7 @@ func checkRelativePaths(e entry) {
 	isPath := script == 0 && strings.ContainsAny(path, `/\`) || script > 0 && hasAnySuffix(path, ".js", ".mjs", ".cjs", ".ts", ".py", ".sh")
 	if isPath && !hasDrive(path) && !strings.ContainsAny(path[:1], `/\~$%<"'-`) && !containsAny(path, " ", "://") {
 		e.report(lint.Finding{
-			Span: argv[script].Span, Severity: levelIf(e.doc.Origin == lint.FromUser, lint.Warning), Remedy: "Write the absolute path.",
+			Span: argv[script].Span, Severity: levelIf(e.doc.Origin == lint.FromUser, lint.Warning), Remedy: "write the absolute path",
 			Message: e.host.Name + " starts servers in a folder of its own, where it does not find this relative path",
 		})
 	}

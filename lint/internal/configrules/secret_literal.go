@@ -98,7 +98,7 @@ func (e entry) checkSecrets(names *secretNames) {
 		t := cmp.Or(texts[node], text{Node: node, role: hosts.AuthRole, index: -1})
 		f := secretInValue(e.doc, node, match)
 		if f.Fixes = e.secretFix(t, match, names); f.Fixes == nil {
-			f.Remedy = "Keep this file out of version control, or start the server from a script that reads the secret."
+			f.Remedy = "keep this file out of version control, or start the server from a script that reads the secret"
 		}
 		for i := range f.Fixes {
 			f.Fixes[i].Manual = e.doc.Uncommitted // No history holds the value, so this may be its only copy.

@@ -24,7 +24,7 @@ func shellSyntax() *lint.Rule {
 	}
 }
 
-const shellRemedy = `Run the line with "sh" and "-c", or put it in a script.`
+const shellRemedy = `run the line with "sh" and "-c", or put it in a script`
 
 func checkShellSyntax(e entry) {
 	argv := hosts.Argv(e.Server)
@@ -63,7 +63,7 @@ func (e entry) shellOnly(t text, argv []*tree.Node) *lint.Finding {
 		f.Message = fmt.Sprintf("%q is a shell's own command, and %s starts no shell", t.Text, e.host.Name)
 	case t.index == 0 && isAssignment(t.Text) && !strings.Contains(t.Text, " "):
 		f.Message = "only a shell takes this for a variable; " + e.host.Name + " looks for a program of that name"
-		f.Remedy = fmt.Sprintf("Set the variable in %q.", e.keyName(hosts.EnvRole))
+		f.Remedy = fmt.Sprintf("set the variable in %q", e.keyName(hosts.EnvRole))
 	case t.index > 0 && isShellOperator(t.Text) && !takesSeparator(argv[t.index-1].Str()):
 		f.Message = fmt.Sprintf("no shell reads this line, so the program gets %s as an argument", quote(t.Text))
 	default:
@@ -85,7 +85,7 @@ func (e entry) checkTilde(t text, argv []*tree.Node) {
 	f := lint.Finding{
 		Span:    t.SpanOf(at, at+1),
 		Message: fmt.Sprintf(`no shell reads %s, so "~" is not the home folder`, t.where()),
-		Remedy:  "Write the path out.",
+		Remedy:  "write the path out",
 	}
 	if t.role == hosts.EnvRole || t.role == hosts.ArgsRole && !readByLauncher(argv, t.index) {
 		f.Severity, f.Message = lint.Info, f.Message+" unless the server expands it"

@@ -15,7 +15,7 @@ func transportDeprecated() *lint.Rule {
 		Bad:  claudeExample(`"feed": {"type": "sse", "url": "https://feed.example.com/sse"}`),
 		Good: claudeExample(`"feed": {"type": "http", "url": "https://feed.example.com/mcp"}`),
 		Document: onEntries(func(e entry) {
-			f := lint.Finding{Message: e.subject() + " uses SSE, which the protocol has deprecated", Remedy: "See whether the server has a streamable HTTP address, often ending in /mcp."}
+			f := lint.Finding{Message: e.subject() + " uses SSE, which the protocol has deprecated", Remedy: "see whether the server has a streamable HTTP address, often ending in /mcp"}
 			switch {
 			case e.URL == nil || e.host.Transports.NoSSE:
 			case hosts.Meant(e.Type.Str()) == hosts.SSE:

@@ -75,7 +75,7 @@ func (e entry) neither(tiers func() hosts.Tiers) *lint.Finding {
 				f.Fixes = unsafeFix("Move them up", moveInto(e.Node, member, member.Children...)...)
 			} else {
 				root, name := e.Node.Parent.Key+".", e.Name+"."+member.Key
-				f.Remedy = fmt.Sprintf("If the name is %s, put it in quotes: [%s%s].", name, root, syntax.TOMLKey(name))
+				f.Remedy = fmt.Sprintf("if the name is %s, put it in quotes: [%s%s]", name, root, syntax.TOMLKey(name))
 				f.Fixes = unsafeFix("Put the name in quotes", renameTables(e.wholeFile(), root+name, root+syntax.TOMLKey(name))...)
 			}
 		default:
@@ -84,7 +84,7 @@ func (e entry) neither(tiers func() hosts.Tiers) *lint.Finding {
 		return f
 	}
 	if owner, key, dotted := strings.Cut(e.Name, "."); dotted && e.host.Key(key) != nil && e.host.Dialect.Format == syntax.TOML {
-		f.Remedy = fmt.Sprintf("Take the quotes off the name, to make this the %q of server %s.", key, quote(owner))
+		f.Remedy = fmt.Sprintf("take the quotes off the name, to make this the %q of server %s", key, quote(owner))
 		return f
 	}
 	looksWhole := len(e.Node.Children) == 0 || e.Args != nil || e.Type != nil
@@ -168,7 +168,7 @@ func (e entry) badCommand() *lint.Finding {
 	case len(argv) > 0 && (strings.HasPrefix(argv[0].Str(), "http://") || strings.HasPrefix(argv[0].Str(), "https://")):
 		return &lint.Finding{
 			Span: argv[0].Span, Message: "the command is an address, and no program",
-			Remedy: fmt.Sprintf("Put a remote server's address in %q.", cmp.Or(e.keyName(hosts.URLRole), "args")),
+			Remedy: fmt.Sprintf("put a remote server's address in %q", cmp.Or(e.keyName(hosts.URLRole), "args")),
 		}
 	}
 	return nil
@@ -202,7 +202,7 @@ func (e entry) badType() *lint.Finding {
 		}
 		change(evident, false)
 	case meant == hosts.SSE && transports.NoSSE:
-		f.Message, f.Remedy = e.host.Name+" does not speak SSE", "Use the server's streamable HTTP address, which often ends in /mcp."
+		f.Message, f.Remedy = e.host.Name+" does not speak SSE", "use the server's streamable HTTP address, which often ends in /mcp"
 		f.Severity = levelIf(!transports.Checked, lint.Warning)
 	case transports.Of(spelling) != "" || e.Type == nil:
 		return nil

@@ -91,7 +91,7 @@ func (e entry) checkKnownKey(member *tree.Node, key *hosts.Key) {
 		f.Message = fmt.Sprintf("%q has no effect on a local server, which is not reached over HTTP", member.Key)
 		if key.Side == hosts.Local {
 			f.Message = fmt.Sprintf("%q has no effect on a remote server, since %s starts no process for it", member.Key, e.host.Name)
-			f.Remedy = "A remote server gets credentials through headers."
+			f.Remedy = "give a remote server its credentials through headers"
 		}
 		e.report(f)
 	}
@@ -149,7 +149,7 @@ func (e entry) unknownMember(member *tree.Node, names []string) *lint.Finding {
 	}
 	f := &lint.Finding{Message: e.ignores(member), Severity: levelIf(!e.host.AllKeysKnown || isIdle(member, ""), lint.Info), Fixes: removeFix(member)}
 	if e.host.Dialect.Format == syntax.TOML {
-		f.Remedy = "A key belongs to the table above it. A general setting must stand before the first table."
+		f.Remedy = "a key belongs to the table above it, so put a general setting before the first table"
 	}
 	return f
 }
@@ -214,7 +214,7 @@ func (e entry) foreignMember(member *tree.Node, foreign *hosts.Key) *lint.Findin
 		}
 	case hosts.CwdRole:
 		f.Message += ", so the server starts in another folder"
-		f.Remedy = "Give the launch absolute paths, or the program's own option for a folder."
+		f.Remedy = "give the launch absolute paths, or the program's own option for a folder"
 	case hosts.EnvRole, hosts.EnvFileRole, hosts.PassEnvRole:
 		f.Message += ", so the server does not get these variables from it"
 	case hosts.HeadersRole, hosts.BearerRole, hosts.EnvHeaderRole, hosts.HelperRole:
@@ -234,7 +234,7 @@ func (e entry) foreignMember(member *tree.Node, foreign *hosts.Key) *lint.Findin
 		f.Message += ", so the model is offered every tool"
 	case hosts.TimeoutRole:
 		if timeout := e.host.KeyFor(hosts.TimeoutRole); timeout != nil {
-			f.Severity, f.Remedy = 0, fmt.Sprintf("Use %q. %s", timeout.Name, timeout.Doc)
+			f.Severity, f.Remedy = 0, fmt.Sprintf("use %q. %s", timeout.Name, timeout.Doc)
 		}
 	}
 	f.Fixes = append(f.Fixes, e.convertFix()...)

@@ -50,7 +50,7 @@ func checkListedTools(c *config) {
 			f.Message = fmt.Sprintf("no saved tool of server %s matches %s", quote(rule.Server), quote(rule.Tool))
 		default:
 			f.Message = fmt.Sprintf("server %s has no tool %s among its saved ones", quote(rule.Server), quote(rule.Tool))
-			f.Remedy = `If the server has changed, save its tools again with "mcpvet probe -save".`
+			f.Remedy = `if the server has changed, save its tools again with "mcpvet probe -save"`
 			if closest := closestTool(rule.Tool, tools); closest != "" {
 				f.Message, f.Remedy, f.Fixes = f.Message+fmt.Sprintf("; did you mean %q?", closest), "", respellTool(rule, closest)
 			}

@@ -153,7 +153,7 @@ func (e entry) reportMisfit(m misfit) {
 		m.Message += e.consequence()
 	}
 	if inEnv && e.host.Key(m.node.Key) != nil {
-		m.Remedy = fmt.Sprintf("%s is a key of the entry itself: move it out of %q.", quote(m.node.Key), m.key.Name)
+		m.Remedy = fmt.Sprintf("%s is a key of the entry itself: move it out of %q", quote(m.node.Key), m.key.Name)
 	}
 	if m.node == nil && m.key.Role == hosts.ArgsRole && e.Command != nil {
 		m.Fixes = safeFix("Add an empty list", e.prependArgs([]string{}))

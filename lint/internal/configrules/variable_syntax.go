@@ -51,7 +51,7 @@ func (e entry) reportUnexpanded(t text, ref hosts.Reference, translated string) 
 		f.Severity, f.Message = lint.Info, fmt.Sprintf("%s is not known to expand %s", e.host.Name, written)
 	case len(variables.Styles) == 0:
 		f.Message = fmt.Sprintf("%s expands no variables, so the server gets the very text %s", e.host.Name, written)
-		f.Remedy = "Write the value out, or start the server from a script that sets it."
+		f.Remedy = "write the value out, or start the server from a script that sets it"
 	case variables.Expands(ref):
 		f.Message = fmt.Sprintf("%s expands no variables in %s, so the server gets the very text %s", e.host.Name, t.where(), written)
 	case ref.Style == hosts.EnvColon && slices.Contains(variables.Styles, hosts.BareEnv):
@@ -66,7 +66,7 @@ func (e entry) reportUnexpanded(t text, ref hosts.Reference, translated string) 
 	} else if pass := e.passOn(t, ref.Start, ref.End, ref.Name); pass != nil && ref.FromEnv() && (t.role != hosts.EnvRole || ref.Name == t.Key) {
 		f.Remedy, f.Fixes = "", unsafeFix("Have "+e.host.Name+" pass the variable on", pass...)
 	} else if variables.ExpandsIn(t.role) && e.hostKnown() && ref.Style != hosts.Builtin {
-		f.Remedy = "Its form for an environment variable is " + variables.Env("NAME") + "."
+		f.Remedy = "its form for an environment variable is " + variables.Env("NAME") + ""
 	}
 	f.Fixes = append(f.Fixes, e.convertFix()...)
 	e.report(f)

@@ -42,7 +42,7 @@ func checkUnsafeKeys(p *lint.Pass) {
 			return true
 		}
 		if found++; found <= mostFindings {
-			finding := lint.Finding{Span: n.KeySpan, Message: message, Remedy: "Rename or remove it"}
+			finding := lint.Finding{Span: n.KeySpan, Message: message, Remedy: "rename or remove it"}
 			if doc.Kind == lint.Config {
 				finding.Fixes = []lint.Fix{{Title: fmt.Sprintf("Remove %q", n.Key), Intents: []lint.Intent{lint.Remove{Node: n}}}}
 			}

@@ -36,7 +36,7 @@ answer 2 '{"tools": [{"name": "search", "description": "` + description + `"}]}'
 `
 }
 
-const acceptRemedy = "Review the change, then accept it with \"mcpvet probe -save\""
+const acceptRemedy = "review the change, then accept it with \"mcpvet probe -save\""
 
 func checkChanges(p *lint.Pass) {
 	saved := p.Document.Saved
