@@ -51,7 +51,8 @@ func (t *tracer) blindness() string {
 func (t *tracer) follow(first *os.Process, exit func(status string)) {
 	leader := first.Pid
 	_ = first.Release() // It is waited for here.
-	for isFirstStop := true; ; isFirstStop = false {
+	// This thread may have other children, whose exit can come before the server's first stop.
+	for hasStopped := false; ; {
 		var status unix.WaitStatus
 		thread, err := unix.Wait4(-1, &status, unix.WALL|unix.WNOTHREAD, nil)
 		for err == unix.EINTR {
@@ -62,8 +63,8 @@ func (t *tracer) follow(first *os.Process, exit func(status string)) {
 		}
 		t.mu.Lock()
 		switch {
-		case status.Stopped() && isFirstStop:
-			t.refusal = unix.PtraceSetOptions(thread, traceOptions)
+		case status.Stopped() && !hasStopped:
+			hasStopped, t.refusal = true, unix.PtraceSetOptions(thread, traceOptions)
 			t.resume(thread, 0)
 		case status.Stopped():
 			t.resume(thread, t.stopped(thread, status))

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"unsafe"
 
@@ -48,5 +49,26 @@ func TestWherePtraceIsRefused(t *testing.T) {
 	e := falsify(t, fake(t, "liar"), claiming("write_home", true))
 	if got := e.Trials[0].outline(); got != "writes ~/.app/history" || !strings.Contains(e.String(), unwatched) {
 		t.Errorf("%s\n%s", got, e)
+	}
+}
+
+// A shell may leave us children of its own, and the main thread inherits orphans.
+func TestAnotherChildsExitIsNotTheServersFirstStop(t *testing.T) {
+	runtime.LockOSThread()
+	other := exec.Command("true")
+	if err := other.Start(); err != nil {
+		t.Fatal(err)
+	}
+	if err := unix.Waitid(unix.P_PID, other.Process.Pid, new(unix.Siginfo), unix.WEXITED|unix.WNOWAIT, nil); err != nil {
+		t.Fatal(err)
+	}
+	server, trace := exec.Command("sh", "-c", "exit 3"), &tracer{}
+	if server.SysProcAttr = new(syscall.SysProcAttr); !trace.start(server) {
+		t.Skip(trace.refusal)
+	}
+	var got string
+	trace.follow(server.Process, func(status string) { got = status })
+	if got != "exit status 3" {
+		t.Errorf("the server ended with %q", got)
 	}
 }
