@@ -83,6 +83,18 @@ func TestGoAnalysisDelaysNoOtherFile(t *testing.T) {
 	}
 }
 
+func TestShutdownDuringAnAnalysisFailsNoRequest(t *testing.T) {
+	s := startGoSession(t, lsptest.Pulling())
+	load := <-s.loads
+	pull := s.Send("textDocument/diagnostic", s.main.Params(object{}))
+	s.Result("shutdown", nil)
+	<-load.ctx.Done()
+	load.end <- load.ctx.Err()
+	if reply := s.Reply(pull); reply.Get("result.items").Raw != "[]" {
+		t.Errorf("got %s", reply.Raw)
+	}
+}
+
 func TestGoRequestsWaitForTheAnalysisUnlessTheyAreForGopls(t *testing.T) {
 	s := startGoSession(t, lsptest.Capable())
 	s.main.Replace(0, len(s.main.Text), `f("name", ReadOnlyHint)`)

@@ -87,7 +87,11 @@ func (s *server) shutdown(*rpc.Request) (any, error) {
 		s.dropModule(m)
 	}
 	clear(s.buffers)
-	s.resumeParked()
+	// These came in turn, and an editor shows an error for one that is refused.
+	for _, p := range s.parked {
+		s.conn.Reply(p.Request, emptyAnswer(p.Request), nil)
+	}
+	s.parked = nil
 	return nil, nil
 }
 

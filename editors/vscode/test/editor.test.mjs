@@ -88,7 +88,7 @@ test("Go, once the workspace is trusted", async () => {
 test("a restart, which never takes the server that the workspace names", async () => {
   await code.command("mcpvet: Restart Server");
   await code.command("mcpvet: Show Log");
-  await code.line("Starting").nth(1).waitFor();
+  await code.line("Server process exited successfully").waitFor();
   await code.open("tools.json");
   await code.hover('"delete_incident"', "Needs confirmation: yes");
   assert.ok(!ownServerRan());
