@@ -81,7 +81,7 @@ func (r *run) dropServerWork() {
 	}
 	alike, distinct := map[string]int{}, 0
 	key := func(effect world.Effect) string {
-		text := fmt.Sprint(effect.Target)
+		text := effect.Routine
 		for site := effect.Site; site != nil; site = site.Caller {
 			text += fmt.Sprintf(" %p:%d", site.At.File, site.At.Start)
 		}
@@ -104,7 +104,7 @@ func (r *run) dropServerWork() {
 	}
 	for _, conduct := range r.conducts {
 		conduct.Effects = slices.DeleteFunc(conduct.Effects, func(effect world.Effect) bool {
-			return effect.ChosenBy == "" && len(effect.Target) > 0 && 10*alike[key(effect)] >= 9*len(r.conducts)
+			return effect.ChosenBy == "" && effect.Routine != "" && 10*alike[key(effect)] >= 9*len(r.conducts)
 		})
 	}
 }

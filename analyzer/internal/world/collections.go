@@ -60,10 +60,6 @@ func (w *World) collection(pkg, name string) model {
 		return func(c *eval.Call) eval.Value {
 			return w.mapped(c, c.Arg(0), func(item eval.Item) eval.Value { return w.Invoke(c.Arg(1), item.Value(), &eval.Unknown{}) })
 		}
-	case "slices.Sort", "sort.Strings":
-		return func(c *eval.Call) eval.Value { w.sort(c.Arg(0)); return done() }
-	case "slices.Sorted", "slices.SortedFunc":
-		return func(c *eval.Call) eval.Value { return w.sort(w.mapped(c, c.Arg(0), eval.Item.Value)) }
 	case "slices.Compact", "github.com/samber/lo.Uniq":
 		return func(c *eval.Call) eval.Value {
 			seen := map[string]bool{}
@@ -74,8 +70,6 @@ func (w *World) collection(pkg, name string) model {
 				return eval.Boolean(!repeated)
 			})
 		}
-	case "slices.SortFunc", "slices.SortStableFunc", "slices.Reverse", "sort.Slice", "sort.SliceStable", "sort.Sort":
-		return ignore // Only the order changes.
 	case "maps.Clone", "maps.Collect":
 		return func(c *eval.Call) eval.Value {
 			return w.Split(c.Arg(0), func(source eval.Value) eval.Value {
@@ -100,7 +94,7 @@ func (w *World) collection(pkg, name string) model {
 	if oneOf(name, "Ptr", "To", "ToPtr", "Of", "Bool", "String", "Int", "Int64", "Float64", "BoolPtr", "StringPtr", "Pointer") {
 		return w.pointerTo
 	}
-	return nil
+	return w.ordering(pkg + "." + name)
 }
 
 func (w *World) pointerTo(c *eval.Call) eval.Value {
@@ -144,18 +138,6 @@ func (w *World) some(list eval.Value, test func(eval.Value) eval.Value) eval.Val
 		}
 	})
 	return w.Not(w.Equal(w.Len(&eval.List{Items: cases}), literal(0.0, eval.SpanOf(list))))
-}
-
-// sort orders a list of known strings, and leaves any other as it is.
-func (w *World) sort(list eval.Value) eval.Value {
-	values, ok := w.certain(list)
-	if ok && !slices.ContainsFunc(values, func(v eval.Value) bool { _, known := eval.Text(v); return !known }) {
-		slices.SortStableFunc(values, func(a, b eval.Value) int { return strings.Compare(spelling(a), spelling(b)) })
-		for i, item := range w.Items(list) {
-			w.Replace(item, values[i])
-		}
-	}
-	return list
 }
 
 func (w *World) copyEntries(to, from eval.Value) {

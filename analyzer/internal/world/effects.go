@@ -18,6 +18,8 @@ type Effect struct {
 	Site *eval.Site
 	// Provisional is true when code that imports the packages at hand decides whether or how it happens.
 	Provisional bool
+	// Routine spells the whole command line or path, and is "" when the caller has a say in it.
+	Routine string
 	// cleansUp marks the removal of a path that the server has kept from an earlier call.
 	cleansUp bool
 }
@@ -135,11 +137,27 @@ func (w *World) spawn(site *eval.Site, program eval.Value, args []eval.Item) {
 		}
 		if known {
 			effect.Target, origin = w.commandLine(name, args)
+			effect.Routine = w.routine(program, args...)
 		}
 		effect.ChosenBy, effect.Provisional = chooser(origin), origin&eval.FromImporter != 0
 		w.record(effect)
 		return nil
 	})
+}
+
+func (w *World) routine(target eval.Value, args ...eval.Item) string {
+	values := []eval.Value{target}
+	for _, arg := range args {
+		values = append(values, arg.Value())
+	}
+	if w.origin(values...)&eval.FromCaller != 0 {
+		return ""
+	}
+	var words []string
+	for _, v := range values {
+		words = append(words, spelling(eval.Usual(v)))
+	}
+	return strings.Join(words, " ")
 }
 
 // commandLine returns the known start of a command line, and the origin of any script or program in it.
@@ -282,7 +300,7 @@ func (w *World) write(c *eval.Call, path eval.Value) {
 		effect.Scratch = origin&eval.Scratch != 0 || inCache || hasPrefix(text, "/tmp/", "/var/tmp/") || hasWord(text, "cache")
 		effect.cleansUp = strings.Contains(c.Name, "Remove") && text == eval.Hole && chooser(origin) == ""
 		if strings.Trim(text, eval.Hole+`/\`) != "" {
-			effect.Target = []string{text}
+			effect.Target, effect.Routine = []string{text}, w.routine(leaf)
 		}
 		w.record(effect)
 	}

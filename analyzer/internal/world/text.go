@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/mcpvet/mcpvet/analyzer/internal/eval"
@@ -242,6 +243,9 @@ func nextVerb(layout string) (before, verb string, index int, rest string) {
 func (w *World) format(verb string, v eval.Value) eval.Value {
 	under := w.Program.Underlying(v.TypeOf())
 	if decl := w.Program.Decl(v.TypeOf().Deref()); decl != nil && decl.Method("String") != nil && strings.ContainsAny(verb, "svq") {
+		if nanoseconds, ok := eval.Number(v); ok && v.TypeOf().Name == "time.Duration" {
+			return w.format(verb, eval.Derived(time.Duration(nanoseconds).String(), eval.SpanOf(v), v))
+		}
 		if _, unknown := v.(*eval.Unknown); unknown || !decl.Own {
 			return w.Blur(ir.Text, "is formatted by a String method", eval.SpanOf(v), v)
 		}
