@@ -121,6 +121,10 @@ func ItemValuesOf(name, text string) (List, bool) {
 	if start, end := several.Find(text); start >= 0 {
 		text = text[:start] + strings.Repeat(" ", end-start-len(cue)) + cue + text[end:] // offsets stay
 	}
+	// As the first word, it says what the items are for, and not that others exist.
+	if rest, ok := strings.CutPrefix(text, "Additional "); ok && !strings.HasPrefix(rest, "values") {
+		text = strings.Repeat(" ", len(text)-len(rest)) + rest
+	}
 	return ValuesOf(name, text)
 }
 

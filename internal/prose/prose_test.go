@@ -103,6 +103,20 @@ func TestSeveralMayBeChosenOnlyForItems(t *testing.T) {
 	}
 }
 
+func TestAdditionalItems(t *testing.T) {
+	for text, want := range map[string]string{
+		"Additional ls flags: -l (long form), -a (hidden files), -t.":  "-l,-a,-t",
+		"Additional sections: comments, reactions, or votes":           "comments,reactions,votes",
+		"Additional flags, e.g. -l, -a, -t":                            "",
+		"Additional values: comments, reactions, or votes":             "",
+		"The sections. Additional ones: comments, reactions, or votes": "",
+	} {
+		if list, _ := ItemValues(text); strings.Join(list.Texts(), ",") != want {
+			t.Errorf("%q gives %q, want %s", text, list.Texts(), want)
+		}
+	}
+}
+
 func TestDefaultsAndCues(t *testing.T) {
 	for text, want := range map[string]string{
 		"One of: a, b (default)":        "true false true",
