@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import { DidChangeConfigurationNotification, LanguageClient, type TextDocumentFilter } from "vscode-languageclient/node";
+import { DidChangeConfigurationNotification, LanguageClient, type MessageSignature, type TextDocumentFilter } from "vscode-languageclient/node";
 
 import { locateServer } from "./locate";
 
@@ -14,6 +14,19 @@ const documentSelector: TextDocumentFilter[] = [
   { scheme: "file", language: "go" },
 ];
 
+class Client extends LanguageClient {
+  // A request that a restart overtakes is no failure to show to the user.
+  override handleFailedRequest<T>(
+    type: MessageSignature,
+    token: vscode.CancellationToken | undefined,
+    error: unknown,
+    fallback: T,
+    ...rest: [showNotification?: boolean, throwOnCancel?: boolean]
+  ): T {
+    return this.isRunning() ? super.handleFailedRequest(type, token, error, fallback, ...rest) : fallback;
+  }
+}
+
 let client: LanguageClient | undefined;
 let restarts = Promise.resolve();
 
@@ -25,7 +38,7 @@ export function activate(context: vscode.ExtensionContext): Promise<void> {
     log,
     vscode.commands.registerCommand("mcpvet.restart", restart),
     vscode.commands.registerCommand("mcpvet.showLog", () => {
-      log.show();
+      log.show(true);
     }),
     vscode.workspace.onDidGrantWorkspaceTrust(sendSettings),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
@@ -46,7 +59,7 @@ export function deactivate(): Promise<void> {
 async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChannel): Promise<void> {
   const command = locateServer(vscode.workspace.getConfiguration("mcpvet").get("serverPath", ""), context.extensionPath);
   log.info(`Starting ${command}`);
-  client = new LanguageClient(
+  client = new Client(
     "mcpvet",
     { command, args: ["--stdio"], options: { cwd: homedir() } },
     { documentSelector, outputChannel: log, initializationOptions: serverSettings },

@@ -92,4 +92,5 @@ test("a restart, which never takes the server that the workspace names", async (
   await code.open("tools.json");
   await code.hover('"delete_incident"', "Needs confirmation: yes");
   assert.ok(!ownServerRan());
+  assert.equal(await code.line("[error]").count(), 0);
 });

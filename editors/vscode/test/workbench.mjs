@@ -94,9 +94,10 @@ export class Workbench {
   }
 
   async open(name) {
-    await this.page.locator(".explorer-item").getByText(name, { exact: true }).dblclick();
-    await this.page.mouse.move(0, 0); // Or a tooltip would cover the next file.
-    await this.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+    await this.summon(this.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`), async () => {
+      await this.page.locator(".explorer-item").getByText(name, { exact: true }).dblclick();
+      await this.page.mouse.move(0, 0); // Or a tooltip would cover the next file.
+    });
   }
 
   /** Puts the cursor at the end of the first place where `text` stands. */
@@ -106,7 +107,10 @@ export class Workbench {
     await field.fill(""); // Only a change of the text moves the cursor.
     await field.fill(text);
     await this.page.locator(".find-widget .matchesCount", { hasText: /^\d+ of/ }).waitFor();
-    await this.press("Escape", "ArrowRight");
+    // Escape would go to a notification first, if one shows.
+    await this.page.locator(".find-widget.visible").getByRole("button", { name: /^Close/ }).click();
+    await this.page.mouse.move(0, 0);
+    await this.press("ArrowRight");
   }
 
   problem(rule, subject = "") {
