@@ -16,7 +16,7 @@ func (c *config) tableRemedy() string {
 	if c.host.Dialect.Format != syntax.TOML {
 		return ""
 	}
-	return "Give each server a table of its own: [" + c.host.Root[0] + ".NAME]."
+	return "give each server a table of its own: [" + c.host.Root[0] + ".NAME]"
 }
 
 // renameTables returns the edits that change how the headers in a span begin, from one path of keys to another.
