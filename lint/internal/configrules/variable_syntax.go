@@ -66,7 +66,7 @@ func (e entry) reportUnexpanded(t text, ref hosts.Reference, translated string) 
 	} else if pass := e.passOn(t, ref.Start, ref.End, ref.Name); pass != nil && ref.FromEnv() && (t.role != hosts.EnvRole || ref.Name == t.Key) {
 		f.Remedy, f.Fixes = "", unsafeFix("Have "+e.host.Name+" pass the variable on", pass...)
 	} else if variables.ExpandsIn(t.role) && e.hostKnown() && ref.Style != hosts.Builtin {
-		f.Remedy = "its form for an environment variable is " + variables.Env("NAME") + ""
+		f.Remedy = "its form for an environment variable is " + variables.Env("NAME")
 	}
 	f.Fixes = append(f.Fixes, e.convertFix()...)
 	e.report(f)

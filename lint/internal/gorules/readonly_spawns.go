@@ -83,8 +83,11 @@ func checkReadonlySpawns(pass *lint.Pass, tool *lint.Tool) {
 func otherPrograms(spawns []lint.Effect, besides string) string {
 	var programs []string
 	for _, e := range spawns {
-		if e.ChosenBy == "" && len(e.Target) > 0 && cmdline.Join(subcommand(e.Target)) != besides {
-			programs = append(programs, strconv.Quote(cmdline.Join(subcommand(e.Target))))
+		if e.ChosenBy != "" || len(e.Target) == 0 {
+			continue
+		}
+		if program := cmdline.Join(subcommand(e.Target)); program != besides {
+			programs = append(programs, strconv.Quote(program))
 		}
 	}
 	slices.Sort(programs)
